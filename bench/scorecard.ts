@@ -21,3 +21,9 @@ export function show(name: string, value: number, bound: { atLeast?: number; atM
   );
   if (!met) process.exitCode = 1;
 }
+
+export async function millisecondsFor(task: () => unknown) {
+  const started = performance.now();
+  await task();
+  return performance.now() - started;
+}

@@ -1,41 +1,19 @@
-import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Client } from '../test/support/client.js';
 import { send } from '../test/support/http.js';
-import { KurzProcess } from '../test/support/kurz-process.js';
-import { eventually } from '../test/support/wait.js';
-import { median, peakMemory, show } from './scorecard.js';
+import { countedClicks, createLinks, preparePinned, until } from './product.js';
+import { peakMemory, secondsFor, show } from './scorecard.js';
+import { takeTurns } from './turns.js';
 import { destination, writeWorkload } from './workload.js';
-import { ON_SERVER_CORE, visit, wrk } from './wrk.js';
+import { visit } from './wrk.js';
 
 const LINKS = 100_000;
 const ENTRIES = 1_000_000;
-const PATIENCE = 300_000;
-
-async function secondsFor(task: () => Promise<unknown>) {
-  const started = performance.now();
-  await task();
-  return (performance.now() - started) / 1000;
-}
-
-function until(check: () => Promise<boolean>) {
-  return eventually(async () => {
-    if (!(await check())) throw new Error(`Still not so: ${check}`);
-  }, PATIENCE);
-}
 
 /** Two embedded processes take turns on one core: one with a feed of a million entries, and one with none. */
 export async function benchAbuse(passes: number, seconds: number) {
-  const key = randomUUID();
-  const env = { KURZ_ADMIN_KEY: key, KURZ_TRUSTED_PROXIES: '127.0.0.1' };
-  const [plain, listed] = [
-    await KurzProcess.prepare(env, ON_SERVER_CORE),
-    await KurzProcess.prepare(env, ON_SERVER_CORE),
-  ];
-  const [plainApi, api] = [plain, listed].map(
-    ({ port, internalPort }) => new Client({ api: port, internal: internalPort }, key),
-  );
+  const servers = [await preparePinned(), await preparePinned()];
+  const [{ kurz: plain, api: plainApi }, { kurz: listed, api, key }] = servers;
   try {
     const feed = join(listed.folder, 'feed.txt');
     const entry = (index: number) =>
@@ -52,24 +30,18 @@ export async function benchAbuse(passes: number, seconds: number) {
 
     await plainApi.createLinks(LINKS, destination);
     const codes = await api.createLinks(LINKS, destination);
-    const ratios = [];
-    for (let pass = 0; pass <= 2 * passes; pass++) {
-      const rates = new Map();
-      for (const { port } of pass % 2 ? [plain, listed] : [listed, plain])
-        rates.set(
-          port,
-          (await wrk({ port, script: 'create', args: [key], connections: 16, seconds: Math.ceil(seconds / 4) })).rate,
-        );
-      if (pass > 0) ratios.push(rates.get(listed.port) / rates.get(plain.port));
-    }
-    show('Creations with the feed, as a share of those without', median(ratios), { atLeast: 0.9 });
+    const brief = Math.ceil(seconds / 4);
+    const { share } = await takeTurns(2 * passes, {
+      plain: () => createLinks(servers[0], brief),
+      listed: () => createLinks(servers[1], brief),
+    });
+    show('Creations with the feed, as a share of those without', share('listed', 'plain'), { atLeast: 0.9 });
     await plain.stop();
 
     writeWorkload(listed.folder, codes);
     let clicks = 0;
     for (let pass = 0; pass < 2; pass++) clicks += (await visit(listed.port, listed.folder, pass, seconds)).requests;
-    const counted = async (code?: string) =>
-      api.report(code).then(({ total_clicks, bot_clicks }) => total_clicks + bot_clicks);
+    const counted = (code?: string) => countedClicks(api, code);
     await until(async () => (await counted()) >= clicks);
     console.log(`With ${clicks.toLocaleString('en')} clicks stored, in s:`);
 

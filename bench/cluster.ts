@@ -10,10 +10,12 @@ import { Deployment } from '../test/support/deployment.js';
 import type { Env } from '../test/support/kurz-process.js';
 import { aLink } from '../test/support/links.js';
 import { clickhouseRows, linkReadsInCassandra } from '../test/support/profile.js';
-import { startNginx } from './nginx.js';
+import { createLinks } from './product.js';
 import { median, show } from './scorecard.js';
-import { destination, writePaths, writeWorkload } from './workload.js';
-import { CONNECTIONS, ON_SERVER_CORE, visit, wrk } from './wrk.js';
+import { takeTurns } from './turns.js';
+import { byZipf, destination, writePaths, writeWorkload } from './workload.js';
+import { CONNECTIONS, ON_SERVER_CORE, visit } from './wrk.js';
+import { startYardsticks, type Yardsticks } from './yardsticks.js';
 
 const [LINKS, MANY_LINKS] = [100_000, 1_000_000];
 /** Seven minutes of the design's average traffic. */
@@ -53,7 +55,7 @@ export async function benchCluster(passes: number, seconds: number) {
   await startLocalCluster();
   const allCores = `0-${cpus().length - 1}`;
   const kurz = new Deployment(true);
-  let nginx: Awaited<ReturnType<typeof startNginx>> | undefined;
+  let yardsticks: Yardsticks | undefined;
   try {
     pinStores(allCores);
     await kurz.start({ KURZ_TRUSTED_PROXIES: '127.0.0.1' }, ON_SERVER_CORE);
@@ -61,7 +63,7 @@ export async function benchCluster(passes: number, seconds: number) {
     const codes = await seed(env, (await kurz.admin.get('/me')).body.user_id);
     await worker.stop();
     writeWorkload(redirect.folder, codes.slice(0, LINKS));
-    nginx = await startNginx(redirect.folder, codes.slice(0, LINKS));
+    const { nginx, bare } = (yardsticks = await startYardsticks(redirect.folder, codes.slice(0, LINKS)));
 
     let [pass, made] = [0, 0];
     const visitKurz = async () => {
@@ -71,27 +73,27 @@ export async function benchCluster(passes: number, seconds: number) {
     };
     while (made < 1_000_000) await visitKurz();
     pinStores('1');
-    const rounds = [];
-    for (let round = 1; round <= passes; round++) {
-      const map = await visit(nginx.port, redirect.folder, pass, seconds);
-      nginx.emptyLog();
-      const redirects = await visitKurz();
-      await sleep(1000);
-      console.log(`pass ${round}: nginx ${map.rate}/s, redirects ${redirects.rate}/s`);
-      rounds.push({ map, redirects });
-    }
-    const rate = median(rounds.map(({ redirects }) => redirects.rate));
-    show('nginx map, redirects a second', median(rounds.map(({ map }) => map.rate)));
-    show("  share of the server's core in use", median(rounds.map(({ map }) => map.busy)));
-    show('Redirect role, redirects a second', rate);
-    show('  as a share of nginx', median(rounds.map(({ map, redirects }) => redirects.rate / map.rate)));
+    const turns = await takeTurns(passes, {
+      bare: () => bare(pass, Math.ceil(seconds / 4)),
+      nginx: () => nginx(pass, seconds),
+      redirects: () => visitKurz().finally(() => sleep(1000)),
+    });
+    const rate = turns.rate('redirects');
     // The stores can slow wrk down, which holds nginx back and would flatter the ratio.
+    const ofNginx = (name: 'bare' | 'redirects') =>
+      turns.of((round) => round[name].rate / (round.nginx.rate / round.nginx.busy));
+    show('nginx map, redirects a second', turns.rate('nginx'));
     show(
-      '  the same, had nginx used all of its core',
-      median(rounds.map(({ map, redirects }) => redirects.rate / (map.rate / map.busy))),
-      { atLeast: 0.2 },
+      "  share of the server's core in use",
+      turns.of(({ nginx }) => nginx.busy),
     );
-    show('  p99 at that rate, ms', median(rounds.map(({ redirects }) => redirects.p99)));
+    show('Bare node:http, as a share of nginx with all of its core', ofNginx('bare'));
+    show('Redirect role, redirects a second', rate);
+    show('  as a share of nginx with all of its core', ofNginx('redirects'), { atLeast: 0.35 });
+    show(
+      '  p99 at that rate, ms',
+      turns.of(({ redirects }) => redirects.p99),
+    );
 
     const stored = async () => (await clickhouseRows(env, 'SELECT count() AS clicks FROM clicks'))[0].clicks;
     const secondsUntilStored = async () => {
@@ -111,18 +113,12 @@ export async function benchCluster(passes: number, seconds: number) {
     await worker.stop();
     if ((await stored()) > made + pass * CONNECTIONS) throw new Error('More clicks were counted than made');
 
-    const creations = await wrk({
-      port: api.port,
-      script: 'create',
-      args: [kurz.admin.key!],
-      connections: 16,
-      seconds,
-    });
+    const creations = await createLinks({ kurz: api, key: kurz.admin.key! }, seconds);
     show('API role, single creations a second', creations.rate);
     show('  p99 at that rate, ms', creations.p99);
 
     // Every pass draws its paths afresh: a list that came round again would find all of them cached.
-    const visitAfresh = () => (writePaths(redirect.folder, codes), visitKurz());
+    const visitAfresh = () => (writePaths(redirect.folder, byZipf(codes)), visitKurz());
     pinStores(allCores);
     for (const end = made + WARM_AFTER; made < end;) await visitAfresh();
     pinStores('1');
@@ -133,7 +129,7 @@ export async function benchCluster(passes: number, seconds: number) {
     show('  per cent of them that read Cassandra', share * 100, { atMost: 5 });
   } finally {
     pinStores(allCores);
-    await nginx?.stop();
+    await yardsticks?.stop();
     await kurz.dispose();
   }
 }

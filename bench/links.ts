@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { eventually } from '../test/support/wait.js';
+
 import { benchDashboard } from './dashboard.js';
-import { startPinned, timeRequest } from './product.js';
-import { median, peakMemory, show } from './scorecard.js';
+import { startPinned, timeRequest, untilIndexed, visitCounted } from './product.js';
+import { compare, peakMemory, secondsFor, show } from './scorecard.js';
+import { takeTurns } from './turns.js';
 import { destination, writeWorkload } from './workload.js';
-import { visit } from './wrk.js';
 
 const VISITED = 10_000;
 
@@ -33,25 +32,17 @@ export async function benchLinks(passes: number, seconds: number) {
 }
 
 async function benchTargeting(passes: number, seconds: number) {
-  const { kurz, api } = await startPinned();
+  const server = await startPinned();
+  const { kurz, api } = server;
   try {
     const kinds = [await api.createLinks(VISITED, destination), await api.createLinks(VISITED, destination, targeting)];
     const folders = kinds.map((codes) => writeWorkload(`${kurz.folder}/${randomUUID()}`, codes));
-    const rates: number[][] = [];
-    for (let pass = 0; pass <= passes; pass++) {
-      const pair = [];
-      // Each goes first in turn, since the merges of one pass fall into the next.
-      for (const kind of pass % 2 === 0 ? [0, 1] : [1, 0]) {
-        pair[kind] = (await visit(kurz.port, folders[kind], pass, seconds)).rate;
-        await sleep(4000);
-      }
-      console.log(`${pass === 0 ? 'warm-up' : `pass ${pass}`}: plain ${pair[0]}/s, with rules ${pair[1]}/s`);
-      if (pass > 0) rates.push(pair);
-    }
-    show('Plain links, redirects a second', median(rates.map(([plain]) => plain)));
-    show('Five rules and two variants, as a share of that', median(rates.map(([plain, ruled]) => ruled / plain)), {
-      atLeast: 0.8,
+    const { rate, share } = await takeTurns(passes, {
+      plain: (pass) => visitCounted(server, folders[0], pass, seconds),
+      ruled: (pass) => visitCounted(server, folders[1], pass, seconds),
     });
+    show('Plain links, redirects a second', rate('plain'));
+    show('Five rules and two variants, as a share of that', share('ruled', 'plain'), { atLeast: 0.8 });
   } finally {
     await kurz.dispose();
   }
@@ -65,19 +56,11 @@ async function benchFinding() {
       const size = await startPinned();
       sizes.push(size);
       const codes = await size.api.createLinks(count, destination, described(count));
-      const ended = performance.now();
-      await eventually(async () => {
-        if ((await size.api.get(`/links?q=${codes.at(-1)}`)).body.links.length === 0) throw new Error('Not indexed');
-      }, 300_000);
-      show(
-        `Seconds until the last of ${count.toLocaleString('en')} links is found`,
-        (performance.now() - ended) / 1000,
-        { atMost: 5 },
-      );
-      await visit(size.kurz.port, writeWorkload(size.kurz.folder, codes), 0, 10);
+      const lag = await secondsFor(() => untilIndexed(size.api, codes.at(-1)!));
+      show(`Seconds until the last of ${count.toLocaleString('en')} links is found`, lag, { atMost: 5 });
+      await visitCounted(size, writeWorkload(size.kurz.folder, codes), 0, 10);
       Object.assign(size, { oldCode: codes[4321] });
     }
-    await sleep(10_000);
 
     const required = {
       'the plain list': () => '',
@@ -98,12 +81,8 @@ async function benchFinding() {
     };
     console.log('A page of 50 with click totals, in ms among 100,000 and a million links, and their ratio:');
     for (const [name, query] of Object.entries({ ...required, ...others })) {
-      const times = [[], []];
-      for (let turn = 0; turn < 3; turn++)
-        for (const [at, size] of sizes.entries())
-          times[at].push(await timeRequest(size.api, encodeURI(`/links?${query(size)}`)));
-      const [small, large] = times.map(median);
-      show(`  ${name}: ${small.toFixed(1)}, ${large.toFixed(1)}`, large / small, name in required ? { atMost: 2 } : {});
+      const time = (size) => timeRequest(size.api, encodeURI(`/links?${query(size)}`));
+      await compare(name, sizes, time, name in required ? { atMost: 2 } : {});
     }
     await benchDashboard(sizes);
     show('Peak resident memory with a million links, MB', peakMemory(sizes[1].kurz.pid));

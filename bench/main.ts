@@ -1,28 +1,43 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { availableParallelism, cpus } from 'node:os';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchAbuse } from './abuse.js';
 import { benchCluster } from './cluster.js';
+import { benchCold } from './cold.js';
 import { benchEmbedded } from './embedded.js';
+import { benchInterference } from './interference.js';
 import { benchLinks } from './links.js';
+import { benchReports } from './reports.js';
+import { benchSoak } from './soak.js';
 import { benchTransfer } from './transfer.js';
+
+const SUITES: Record<string, (passes: number, seconds: number, store: string) => Promise<void>> = {
+  embedded: benchEmbedded,
+  cold: benchCold,
+  interference: benchInterference,
+  reports: benchReports,
+  soak: benchSoak,
+  links: benchLinks,
+  abuse: benchAbuse,
+  transfer: benchTransfer,
+  cluster: benchCluster,
+};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { passes: { type: 'string', default: '5' }, seconds: { type: 'string', default: '20' } },
+  options: {
+    passes: { type: 'string', default: '5' },
+    seconds: { type: 'string', default: '20' },
+    keep: { type: 'string' },
+  },
 });
-
-const bench = {
-  embedded: benchEmbedded,
-  cluster: benchCluster,
-  abuse: benchAbuse,
-  links: benchLinks,
-  transfer: benchTransfer,
-}[positionals[0] ?? 'embedded'];
-if (!bench)
-  throw new Error(
-    'Usage: npm run bench -- [embedded | cluster | abuse | links | transfer] [--passes 5] [--seconds 20]',
-  );
+const names = positionals.includes('all') ? Object.keys(SUITES) : positionals.length > 0 ? positionals : ['embedded'];
+if (names.some((name) => !SUITES[name])) {
+  const choices = [...Object.keys(SUITES), 'all'].join(' | ');
+  throw new Error(`Usage: npm run bench -- [${choices}]… [--passes 5] [--seconds 20] [--keep FOLDER]`);
+}
 
 const missing = ['nginx', 'wrk', 'taskset'].filter((program) => spawnSync(program, ['-h']).error);
 if (missing.length > 0) throw new Error(`The benchmark needs ${missing.join(' and ')} on the PATH.`);
@@ -31,4 +46,12 @@ if (availableParallelism() < 2) throw new Error('The benchmark needs two cores.'
 execFileSync('taskset', ['-apc', '1', String(process.pid)]);
 
 console.log(`${cpus()[0].model}, Node ${process.version}`);
-await bench(Number(values.passes), Number(values.seconds));
+const store = resolve(values.keep ?? mkdtempSync(join(tmpdir(), 'kurz-stock-')));
+try {
+  for (const name of names) {
+    console.log(`\n${name}`);
+    await SUITES[name](Number(values.passes), Number(values.seconds), store);
+  }
+} finally {
+  if (values.keep === undefined) rmSync(store, { recursive: true });
+}

@@ -1,7 +1,15 @@
 import { readFileSync } from 'node:fs';
 
-export function peakMemory(pid: number) {
-  return Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]) * 1024e-6;
+function megabytes(pid: number, field: string) {
+  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]) * 1024e-6;
+}
+
+export const peakMemory = (pid: number) => megabytes(pid, 'VmHWM');
+export const residentMemory = (pid: number) => megabytes(pid, 'VmRSS');
+
+export function processorSeconds(pid: number) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
+  return (Number(user) + Number(system)) / 100;
 }
 
 export function median(values: number[]) {
@@ -9,15 +17,17 @@ export function median(values: number[]) {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
+type Bound = { atLeast?: number; atMost?: number };
+
 const format = (value: number) => value.toLocaleString('en', { maximumSignificantDigits: 3 });
 
 /** Prints figures as they come, and fails the run if one misses its bound. */
-export function show(name: string, value: number, bound: { atLeast?: number; atMost?: number } = {}) {
+export function show(name: string, value: number, bound: Bound = {}) {
   const { atLeast = -Infinity, atMost = Infinity } = bound;
   const met = value >= atLeast && value <= atMost;
   const goal = Object.entries(bound).map(([kind, limit]) => `${kind === 'atLeast' ? 'at least' : 'at most'} ${limit}`);
   console.log(
-    `${name.padEnd(62)}${format(value).padStart(10)}  ${goal.length > 0 ? `${met ? 'ok' : 'MISSED'}: ${goal}` : ''}`,
+    `${name.padEnd(72)}${format(value).padStart(10)}  ${goal.length > 0 ? `${met ? 'ok' : 'MISSED'}: ${goal}` : ''}`,
   );
   if (!met) process.exitCode = 1;
 }
@@ -26,4 +36,17 @@ export async function millisecondsFor(task: () => unknown) {
   const started = performance.now();
   await task();
   return performance.now() - started;
+}
+
+export async function secondsFor(task: () => unknown) {
+  return (await millisecondsFor(task)) / 1000;
+}
+
+/** Times something on a small and a large server in turn, and shows both medians and their ratio. */
+export async function compare<S>(name: string, sizes: S[], time: (size: S) => Promise<number>, bound?: Bound) {
+  const times: number[][] = sizes.map(() => []);
+  for (let turn = 0; turn < 3; turn++) for (const [at, size] of sizes.entries()) times[at].push(await time(size));
+  const [small, large] = times.map(median);
+  show(`  ${name}: ${format(small)}, ${format(large)}`, large / small, bound);
+  return [small, large];
 }

@@ -1,5 +1,5 @@
 // Data that would take hours to make through the API, and is written into a stopped server's folder instead.
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { changeFolder } from '../test/support/chdb.js';
@@ -7,7 +7,7 @@ import { startPinned, untilIndexed } from './product.js';
 import { destination } from './workload.js';
 
 const LINKS = 100_000;
-export const DAYS = 80;
+const DAYS = 80;
 const DAY = 86_400_000;
 
 /** A data folder under `store` with 100,000 links and what `fill` adds, unless an earlier run has left it there. */
@@ -31,6 +31,14 @@ async function stocked(store: string, name: string, fill: (dataDir: string) => v
     }
   }
   return { env, codes: readFileSync(codesFile, 'utf8').split('\n') };
+}
+
+/** For a suite that adds to the data. The next copy replaces it. */
+export function copyOf<E extends { KURZ_DATA_DIR: string }>(env: E): E {
+  const KURZ_DATA_DIR = join(env.KURZ_DATA_DIR, '..', 'copy');
+  rmSync(KURZ_DATA_DIR, { recursive: true, force: true });
+  cpSync(env.KURZ_DATA_DIR, KURZ_DATA_DIR, { recursive: true, verbatimSymlinks: true });
+  return { ...env, KURZ_DATA_DIR };
 }
 
 export const COPIES = 99;

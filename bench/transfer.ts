@@ -1,15 +1,12 @@
-import { execFile, execFileSync } from 'node:child_process';
-import { appendFileSync, readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
-import { send } from '../test/support/http.js';
-import { startPinned } from './product.js';
+import { paceDuring } from './pace.js';
+import { command, createLinks, PROGRAM, startPinned } from './product.js';
 import { median, peakMemory, show } from './scorecard.js';
-import { destination } from './workload.js';
-import { wrk } from './wrk.js';
+import { takeTurns } from './turns.js';
+import { writeRows, writeWorkload } from './workload.js';
 
-const PROGRAM = 'dist/cli/main.js';
 const VISITS_A_SECOND = 200;
 
 /** Import and export through the command, each size on a fresh server, and how long the command takes to start. */
@@ -30,40 +27,26 @@ export async function benchTransfer() {
 }
 
 async function singleCreations() {
-  const { kurz, key } = await startPinned();
+  const server = await startPinned();
   try {
-    const pass = () => wrk({ port: kurz.port, script: 'create', args: [key], connections: 16, seconds: 5 });
-    return await pass().then(async () => median([(await pass()).rate, (await pass()).rate, (await pass()).rate]));
+    return (await takeTurns(3, { creations: () => createLinks(server, 5) })).rate('creations');
   } finally {
-    await kurz.dispose();
+    await server.kurz.dispose();
   }
 }
 
 async function transfer(rows: number) {
-  const { kurz, key, api } = await startPinned();
-  const [file, exported] = [join(kurz.folder, 'in.csv'), join(kurz.folder, 'out.csv')];
-  const env = { KURZ_URL: `http://127.0.0.1:${kurz.port}`, KURZ_API_KEY: key };
+  const { kurz, api } = await startPinned();
+  const [file, exported] = [writeRows(join(kurz.folder, 'in.csv'), rows), join(kurz.folder, 'out.csv')];
   try {
-    writeRows(file, rows);
-    const { short_code } = await api.createLink();
+    const folder = writeWorkload(kurz.folder, [(await api.createLink()).short_code]);
     const timed = async (name: string, ...args: string[]) => {
-      const [started, latencies, visits] = [performance.now(), [] as number[], [] as Promise<unknown>[]];
-      let ended = 0;
-      const running = promisify(execFile)(process.execPath, [PROGRAM, ...args], { env }).finally(
-        () => (ended = performance.now()),
+      const { seconds, p95 } = await paceDuring({ port: kurz.port, rate: VISITS_A_SECOND, folder }, () =>
+        command(kurz, args),
       );
-      // At a fixed pace, so that a stall delays every visit that falls into it.
-      for (; !ended; await sleep(1000 / VISITS_A_SECOND)) {
-        const sent = performance.now();
-        visits.push(send(kurz.port, `/${short_code}`).then(() => latencies.push(performance.now() - sent)));
-      }
-      await Promise.all([running, ...visits]);
-      const rate = rows / ((ended - started) / 1000);
-      show(`${name} of ${rows.toLocaleString('en')} rows, a second`, rate);
-      show('  p95 of redirects meanwhile, ms', latencies.sort((a, b) => a - b)[Math.floor(0.95 * latencies.length)], {
-        atMost: 80,
-      });
-      return rate;
+      show(`${name} of ${rows.toLocaleString('en')} rows, a second`, rows / seconds);
+      show('  p95 of redirects meanwhile, ms', p95, { atMost: 80 });
+      return rows / seconds;
     };
     const rate = await timed('Import', 'import', file);
     await timed('Export', 'export', '-o', exported);
@@ -75,18 +58,4 @@ async function transfer(rows: number) {
   } finally {
     await kurz.dispose();
   }
-}
-
-/** In Shlink's layout, with codes that are in no order. */
-function writeRows(file: string, rows: number) {
-  appendFileSync(file, 'createdAt,shortCode,longUrl,title,tags,visits\n');
-  const row = (index: number) => {
-    const [createdAt, code] = [
-      new Date(1.7e12 + index * 60_000).toISOString(),
-      (Math.imul(index + 1, 0x9e3779b1) >>> 0).toString(36),
-    ];
-    return `${createdAt},X${code},${destination(index)},"Item ${index}, spring",team-${index % 20}|shop,${index % 50}\n`;
-  };
-  for (let start = 0; start < rows; start += 10_000)
-    appendFileSync(file, Array.from({ length: 10_000 }, (_, at) => row(start + at)).join(''));
 }

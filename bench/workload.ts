@@ -1,11 +1,11 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const DRAWS = 1_000_003;
 const VISITORS = 250_007;
 
 /** Mulberry32, seeded, so that every run sends the same traffic. */
-export function seededRandom(seed: number) {
+function seededRandom(seed: number) {
   return () => {
     seed = (seed + 0x6d2b79f5) | 0;
     let mixed = Math.imul(seed ^ (seed >>> 15), 1 | seed);
@@ -15,7 +15,7 @@ export function seededRandom(seed: number) {
 }
 
 const random = seededRandom(1);
-const below = (bound: number) => Math.floor(random() * bound);
+export const below = (bound: number) => Math.floor(random() * bound);
 
 /** Draws rank k with a chance in proportion to 1 / k. */
 function zipf(count: number) {
@@ -50,27 +50,55 @@ export function destination(index: number) {
   return `https://shop${index % 977}.example/catalogue/${index}/item?utm_source=newsletter&utm_campaign=spring-${index % 89}`;
 }
 
-/** Writes the paths and the visitors' headers that visit.lua pairs up. Their counts are coprime, so pairs never repeat. */
-export function writeWorkload(folder: string, codes: string[]) {
-  const [family, version, site] = [zipf(AGENTS.length), zipf(500), zipf(2000)];
-  const group = () => below(65_536).toString(16);
-  const address = () =>
+const [family, version, site] = [zipf(AGENTS.length), zipf(500), zipf(2000)];
+const group = () => below(65_536).toString(16);
+
+function headers(agentVersion: string, referringSite: number) {
+  const address =
     random() < 0.2
       ? `2a0${below(4)}:${group()}:${group()}:${group()}:${group()}:${group()}:${group()}:${group()}`
       : `${1 + below(126)}.${below(256)}.${below(256)}.${below(256)}`;
-  const visitor = () =>
-    [
-      `X-Forwarded-For: ${address()}`,
-      `User-Agent: ${AGENTS[family()](`140.0.${version()}.0`)}`,
-      ...(random() < 0.6 ? [`Referer: https://site${site()}.example/posts/${below(1e6)}`] : []),
-    ].join('\t');
+  return [
+    `X-Forwarded-For: ${address}`,
+    `User-Agent: ${AGENTS[family()](agentVersion)}`,
+    ...(random() < 0.6 ? [`Referer: https://site${referringSite}.example/posts/${below(1e6)}`] : []),
+  ];
+}
+
+/** The headers of a visitor whose agent and referrer nobody else has. */
+export function newVisitor(number: number) {
+  return headers(`140.0.${number}.0`, number).join('\r\n');
+}
+
+/** Writes the paths and the visitors' headers that visit.lua pairs up. Their counts are coprime, so pairs never repeat. */
+export function writeWorkload(folder: string, codes: string[]) {
   mkdirSync(folder, { recursive: true });
-  writePaths(folder, codes);
+  writePaths(folder, byZipf(codes));
+  const visitor = () => headers(`140.0.${version()}.0`, site()).join('\t');
   writeFileSync(join(folder, 'visitors'), Array.from({ length: VISITORS }, visitor).join('\n'));
   return folder;
 }
 
-export function writePaths(folder: string, codes: string[]) {
-  const link = zipf(codes.length);
-  writeFileSync(join(folder, 'paths'), Array.from({ length: DRAWS }, () => codes[link()]).join('\n'));
+export function byZipf(codes: string[]) {
+  const rank = zipf(codes.length);
+  return () => codes[rank()];
+}
+
+export function writePaths(folder: string, draw: () => string) {
+  writeFileSync(join(folder, 'paths'), Array.from({ length: DRAWS }, draw).join('\n'));
+}
+
+/** A CSV file in Shlink's layout, with codes that are in no order. */
+export function writeRows(file: string, rows: number, first = 0) {
+  writeFileSync(file, 'createdAt,shortCode,longUrl,title,tags,visits\n');
+  const row = (index: number) => {
+    const createdAt = new Date(1.7e12 + index * 60_000).toISOString();
+    const code = (Math.imul(index + 1, 0x9e3779b1) >>> 0).toString(36);
+    return `${createdAt},X${code},${destination(index)},"Item ${index}, spring",team-${index % 20}|shop,${index % 50}\n`;
+  };
+  for (let start = 0; start < rows; start += 10_000) {
+    const length = Math.min(10_000, rows - start);
+    appendFileSync(file, Array.from({ length }, (_, at) => row(first + start + at)).join(''));
+  }
+  return file;
 }

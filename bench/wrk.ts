@@ -43,7 +43,8 @@ export async function wrk({ port, script, args, connections, seconds }: Load) {
     '--',
     ...args,
   ]);
-  if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(`Some requests failed:\n${stdout}`);
+  if ((args.includes('unknown') ? /Socket errors/ : /Non-2xx|Socket errors/).test(stdout))
+    throw new Error(`Some requests failed:\n${stdout}`);
   const [, p99, unit] = /99%\s+([\d.]+)(\w+)/.exec(stdout)!;
   return {
     requests: Number(/(\d+) requests in/.exec(stdout)![1]),
@@ -53,11 +54,11 @@ export async function wrk({ port, script, args, connections, seconds }: Load) {
   };
 }
 
-export type Pass = Awaited<ReturnType<typeof wrk>>;
-
 export const CONNECTIONS = 64;
 
+export type Style = 'plain' | 'closing' | 'unknown';
+
 /** Sends the workload in `folder`. Each pass starts at another place in it. */
-export function visit(port: number, folder: string, pass: number, seconds: number) {
-  return wrk({ port, script: 'visit', args: [folder, String(pass)], connections: CONNECTIONS, seconds });
+export function visit(port: number, folder: string, pass: number, seconds: number, style: Style = 'plain') {
+  return wrk({ port, script: 'visit', args: [folder, String(pass), style], connections: CONNECTIONS, seconds });
 }

@@ -20,6 +20,10 @@ export function queryFolder(dataDir: string, sql: string) {
   return JSON.parse(run(join(dataDir, 'clickhouse'), sql)).data;
 }
 
+export function secondsForQuery(dataDir: string, sql: string): number {
+  return JSON.parse(run(join(dataDir, 'clickhouse'), sql)).statistics.elapsed;
+}
+
 export function changeFolder(dataDir: string, sql: string) {
   run(join(dataDir, 'clickhouse'), sql);
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Clock } from '../clock.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND, type Clock } from '../clock.js';
 import { serially } from '../serially.js';
 import type { RegisterStore } from './register-store.js';
 
@@ -11,6 +12,7 @@ interface Holding {
 /** Lets one worker at a time do a job, across all regions. */
 export class Lease {
   private readonly holder = randomUUID();
+  private readonly inTurn = serially();
 
   constructor(
     private readonly name: string,
@@ -20,7 +22,15 @@ export class Lease {
   ) {}
 
   /** Gives false, and does not run the job, if another worker is running it. One that died holds the others up for the lease's duration. */
-  async run(job: () => Promise<void>): Promise<boolean> {
+  run(job: () => Promise<void>): Promise<boolean> {
+    return this.inTurn(() => this.hold(job));
+  }
+
+  async runWhenFree(job: () => Promise<void>, stopping: AbortSignal): Promise<void> {
+    while (!(await this.run(job))) await sleep(SECOND, undefined, { signal: stopping });
+  }
+
+  private async hold(job: () => Promise<void>): Promise<boolean> {
     const { holder } = this;
     const now = this.clock.now();
     const taken = await this.change((held) =>

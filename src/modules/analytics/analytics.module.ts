@@ -13,6 +13,7 @@ import { ClickPresenter } from './clicks/click-presenter.js';
 import { ClicksController } from './clicks/clicks.controller.js';
 import { LiveClicks } from './clicks/live-clicks.js';
 import { LiveController } from './clicks/live.controller.js';
+import { DaySealer } from './day-sealer.js';
 import { GetReportHandler } from './queries/get-report.js';
 import { SearchLinksHandler } from './queries/search-links.js';
 import { ClickEnricher } from './recording/click-enricher.js';
@@ -32,6 +33,7 @@ import { LinkIndex } from './storage/link-index.js';
 import { RankingStore } from './storage/ranking-store.js';
 import { RawClickStore } from './storage/raw-click-store.js';
 import { ReportStore } from './storage/report-store.js';
+import { SealedDays } from './storage/sealed-days.js';
 import { Spool } from './storage/spool.js';
 
 @Module({
@@ -85,7 +87,18 @@ export class AnalyticsApiModule {}
 
 @Module({
   imports: [ClickReadingModule, LinksWorkerModule],
-  providers: [Chores, Retention, Archiver, ArchiveSource, ClickEraser, ErasedSubjects, ErasureStore, LinkIndexer],
+  providers: [
+    Chores,
+    Retention,
+    Archiver,
+    ArchiveSource,
+    ClickEraser,
+    DaySealer,
+    ErasedSubjects,
+    ErasureStore,
+    LinkIndexer,
+    SealedDays,
+  ],
   exports: [ClickEraser],
 })
 export class AnalyticsWorkerModule {}

@@ -1,10 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Optional, type OnModuleInit } from '@nestjs/common';
 import { Clock, DAY, MINUTE, SECOND } from '../../common/clock.js';
 import { Settings } from '../../common/config/settings.js';
 import { Lifecycle } from '../../common/lifecycle.js';
 import { Log } from '../../common/log.js';
-import { serially } from '../../common/serially.js';
+
 import { Lease } from '../../common/storage/lease.js';
 import { RegisterStore } from '../../common/storage/register-store.js';
 import { formatTimestamp } from '../../common/timestamp.js';
@@ -23,7 +22,7 @@ const GRACE = 30 * SECOND;
 @Injectable()
 export class Archiver implements OnModuleInit {
   private readonly lease: Lease;
-  private readonly inTurn = serially();
+
   private prunedBefore = '';
 
   constructor(
@@ -73,7 +72,7 @@ export class Archiver implements OnModuleInit {
         await files.replace(name, (target) => this.source.copyWithoutErased(erased, files.reader(name), target));
       }
     };
-    while (!(await this.inTurn(() => this.lease.run(job)))) await sleep(SECOND, undefined, { signal: stopping });
+    await this.lease.runWhenFree(job, stopping);
   }
 
   private async sweep(files: ArchiveFiles, stopping: AbortSignal): Promise<void> {
@@ -84,12 +83,13 @@ export class Archiver implements OnModuleInit {
       now - WINDOW - GRACE,
     )) {
       if (stopping.aborted) return;
-      await this.inTurn(() => this.lease.run(() => this.write(files, window)));
+      await this.lease.run(() => this.write(files, window));
     }
 
     const oldest = folderOf(now - archive * DAY);
     if (oldest === this.prunedBefore) return;
-    for (const folder of await daysIn(files)) if (folder < oldest) await this.inTurn(() => files.removeFolder(folder));
+    for (const folder of await daysIn(files))
+      if (folder < oldest) await this.lease.runWhenFree(() => files.removeFolder(folder), stopping);
     this.prunedBefore = oldest;
   }
 

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Clock } from '../../common/clock.js';
 import { RecordStore, type Shelf } from '../../common/storage/record-store.js';
 import { Archiver } from './archiver.js';
+import { DaySealer } from './day-sealer.js';
 import { ErasedSubjects } from './storage/erased-subjects.js';
 import { ErasureStore } from './storage/erasure-store.js';
 
@@ -15,6 +16,7 @@ export class ClickEraser {
     private readonly subjects: ErasedSubjects,
     private readonly store: ErasureStore,
     private readonly archiver: Archiver,
+    private readonly sealer: DaySealer,
     private readonly records: RecordStore,
     private readonly clock: Clock,
   ) {}
@@ -33,7 +35,8 @@ export class ClickEraser {
     const earlier = (await this.records.get(UNFINISHED, 'round'))?.owners ?? [];
     const owners = [...new Set([...earlier, ...(await this.store.affectedOwners(erased))])];
     if (owners.length > earlier.length) await this.records.put(UNFINISHED, 'round', { owners });
-    await this.store.removeRollups(erased, owners);
+    const dates = await this.store.affectedDates(erased);
+    await this.sealer.reopen(dates, stopping, () => this.store.removeRollups(erased, owners, dates));
     if (owners.length > 0) await this.records.remove(UNFINISHED, 'round');
 
     // The archive is written from the raw clicks, and the details say which of its days to look in.

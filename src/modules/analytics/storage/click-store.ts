@@ -20,7 +20,7 @@ export const EXACTLY_ONCE = {
 };
 
 const BY_DAY = ['clicks', 'click_windows', 'ingested_batches', 'unreadable_messages'];
-const ROLLUPS = ['click_details', 'click_counts', 'click_breakdowns'];
+const ROLLUPS = ['click_details', 'click_counts', 'click_breakdowns', 'click_days'];
 /** With a bound at the 5 seconds within which a click is promised to be in the reports. */
 const LAG_BUCKETS = [0.5, 1, 2, 3, 5, 15, 60, 600, 3600];
 

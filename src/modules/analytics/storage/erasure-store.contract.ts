@@ -6,6 +6,7 @@ import { DAY, MINUTE } from '../../../common/clock.js';
 import { ClickHouse } from '../../../common/storage/clickhouse/clickhouse.js';
 import { Archiver } from '../archiver.js';
 import { ClickEraser } from '../click-eraser.js';
+import { DaySealer } from '../day-sealer.js';
 import { ArchiveSource } from './archive-source.js';
 import { ClickExport } from './click-export.js';
 import { ClickStore } from './click-store.js';
@@ -13,9 +14,21 @@ import { ErasedSubjects } from './erased-subjects.js';
 import { ErasureStore } from './erasure-store.js';
 import { IngestionLedger } from './ingestion-ledger.js';
 import { ReportStore } from './report-store.js';
+import { BUSY, SealedDays } from './sealed-days.js';
 
 const get = useStores(
-  [Archiver, ArchiveSource, ClickEraser, ClickExport, ErasedSubjects, ErasureStore, IngestionLedger, ReportStore],
+  [
+    Archiver,
+    ArchiveSource,
+    ClickEraser,
+    ClickExport,
+    DaySealer,
+    ErasedSubjects,
+    ErasureStore,
+    IngestionLedger,
+    ReportStore,
+    SealedDays,
+  ],
   { KURZ_ARCHIVE_RETENTION_DAYS: '0' },
 );
 const insert = (clicks) => get(ClickStore).insert(randomUUID(), [aBatch(clicks)]);
@@ -74,6 +87,25 @@ test('a round that is killed after each of its statements in turn is completed b
   expect(seen.size).toBeGreaterThan(15);
   expect(await report(owner)).toEqual(await report(twin));
   expect(await clickhouse.select(`SELECT * FROM click_breakdowns WHERE joined = 'only-going'`)).toEqual([]);
+});
+
+test('sealed days lose an erased link, even if late clicks make up its number, and are sealed again', async () => {
+  const [[owner_id, going, staying], time] = [ids(3), Date.now() - 5 * DAY];
+  const clicks = (link_id, referrer) => Array.from({ length: BUSY }, () => ({ owner_id, link_id, time, referrer }));
+  const sealed = () =>
+    get(ClickHouse).select(
+      `SELECT DISTINCT joined FROM click_days WHERE owner_id = '${owner_id}' AND facet = 3 ORDER BY 1`,
+    );
+  const sweep = () => get(DaySealer).sweep(new AbortController().signal);
+  await insert(clicks(going, 'going'));
+  await sweep();
+  expect(await sealed()).toEqual([{ joined: 'going' }]);
+
+  await insert(clicks(staying, 'late'));
+  await erase(going);
+  expect([await sealed(), (await report(owner_id)).distributions.referrer]).toEqual([[], [['late', BUSY]]]);
+  await sweep();
+  expect(await sealed()).toEqual([{ joined: 'late' }]);
 });
 
 test('clicks that were queued are dropped, and those from long after are found and erased', async () => {

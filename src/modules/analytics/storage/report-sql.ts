@@ -1,3 +1,4 @@
+import { DAY } from '../../../common/clock.js';
 import { literal } from '../../../common/storage/clickhouse/clickhouse.js';
 import { DIMENSIONS, OTHER, type Dimension } from '../dimensions.js';
 import { MAX_POINTS, MAX_VALUES, type ReportRequest, type Subject } from '../report.js';
@@ -12,27 +13,30 @@ export interface ReportRow {
   extra: number[];
 }
 
-/** Tables with their conditions. `grouped` has the dimension to group by in its column `value`. */
-type Sources = Record<'counts' | 'facets' | 'grouped' | 'value', string>;
+/** Tables with their conditions, and two expressions: the dimension to group by in `grouped`, and the unique visitors. */
+type Sources = Record<'counts' | 'facets' | 'grouped' | 'value' | 'visitors', string>;
 
 /** The dimensions that each facet of `click_breakdowns` joins, in the order of its numbers. */
 const FACETS: Dimension[][] = [['country', 'city'], ['device', 'browser', 'os', 'variant'], ['referrer']];
 
+const VISITORS = 'uniqCombined64IfMerge(12)(visitors)';
 const LAST_CLICK = 'toUnixTimestamp64Milli(max(last_click_at))';
 
 /** A whole report as one query, so that its parts see the tables at one moment. */
-export function reportQuery(subject: Subject, request: ReportRequest): string {
+export function reportQuery(subject: Subject, request: ReportRequest, sealedDays: readonly number[]): string {
   const { granularity, groupBy } = request;
-  const { counts, facets, grouped, value } = sources(subject, request);
+  const { counts, facets, grouped, value, visitors } = isFiltered(request)
+    ? fromDetails(subject, request)
+    : fromSums(subject, request, sealedDays);
   const zone = literal(request.timezone);
   const start = `toInt64(${granularity === 'hour' ? 'toStartOfHour' : 'toStartOfDay'}(bucket, ${zone})) * 1000`;
   const commonest = `SELECT ${value} FROM ${grouped} GROUP BY 1 ORDER BY sum(clicks) DESC, 1 LIMIT ${MAX_VALUES}`;
   const group = `if(${value} IN (${commonest}), ${value}, '${OTHER}')`;
-  const breakdowns = `(SELECT toUInt8(facet) AS number, joined, sum(clicks) AS clicks FROM ${facets} GROUP BY number, joined)
+  const breakdowns = `(SELECT number, joined, sum(clicks) AS clicks FROM ${facets} GROUP BY number, joined)
     ARRAY JOIN splitByChar('\\t', joined) AS value, ${JSON.stringify(FACETS).replaceAll('"', `'`)}[number] AS dimension`;
 
   const parts = [
-    row({ part: `'range'`, time: LAST_CLICK, extra: 'sum(bot_clicks), uniqCombined64IfMerge(12)(visitors)' }) + counts,
+    row({ part: `'range'`, time: LAST_CLICK, extra: `sum(bot_clicks), ${visitors}` }) + counts,
     row({ part: `'lifetime'`, time: LAST_CLICK, extra: 'sum(bot_clicks)' }) + `click_totals WHERE ${sumsOf(subject)}`,
     row({ part: `'day'`, label: `toString(toDate(bucket, ${zone}))` }) + `${counts} GROUP BY label HAVING total > 0`,
     row({ part: `'point'`, time: start, ...(groupBy && { label: group }) }) +
@@ -43,23 +47,50 @@ export function reportQuery(subject: Subject, request: ReportRequest): string {
   return `SELECT * FROM (${parts.map((part) => `(${part})`).join(' UNION ALL ')}) ORDER BY time, total DESC, label`;
 }
 
-/** The small rollups answer everything but a filter, which needs the one with every dimension in its key. */
-function sources(subject: Subject, request: ReportRequest): Sources {
-  const { groupBy } = request;
-  if (!isFiltered(request)) {
-    const where = `WHERE ${sumsOf(subject)} AND ${inRange(request)}`;
-    const facet = FACETS.findIndex((names) => names.some((name) => name === groupBy));
-    return {
-      counts: `click_counts ${where}`,
-      facets: `click_breakdowns ${where}`,
-      grouped: `click_breakdowns ${where} AND facet = ${facet + 1}`,
-      value: `splitByChar('\\t', joined)[${(FACETS[facet]?.findIndex((name) => name === groupBy) ?? 0) + 1}]`,
-    };
+function fromSums(subject: Subject, request: ReportRequest, sealedDays: readonly number[]): Sources {
+  const { groupBy, granularity, timezone } = request;
+  const where = `WHERE ${sumsOf(subject)} AND ${inRange(request)}`;
+  const sealed = toRanges(sealedDays)
+    .map((range) => `(${inRange(range)})`)
+    .join(' OR ');
+  /** Each day's rows from the sealed ones if it is among them, and otherwise from its quarter hours. */
+  const byDay = (table: string, columns: string, facets: string): string =>
+    `(SELECT ${columns} FROM ${table} ${where} ${
+      sealed &&
+      `AND NOT (${sealed})
+      UNION ALL SELECT ${columns} FROM click_days ${where} AND ${facets} AND (${sealed})`
+    })`;
+  const facets = byDay('click_breakdowns', 'toUInt8(facet) AS number, bucket, joined, clicks', 'facet > 0');
+  const facet = FACETS.findIndex((names) => names.some((name) => name === groupBy));
+  const isBySealedDay = granularity === 'day' && timezone === 'UTC';
+  return {
+    counts: `click_counts ${where}`,
+    facets,
+    grouped: isBySealedDay
+      ? `${facets} WHERE number = ${facet + 1}`
+      : `click_breakdowns ${where} AND facet = ${facet + 1}`,
+    value: `splitByChar('\\t', joined)[${(FACETS[facet]?.findIndex((name) => name === groupBy) ?? 0) + 1}]`,
+    visitors: sealed ? `(SELECT ${VISITORS} FROM ${byDay('click_counts', 'visitors', 'facet = 0')})` : VISITORS,
+  };
+}
+
+/** Joins the days that follow each other. */
+function toRanges(days: readonly number[]): { from: number; to: number }[] {
+  const ranges: { from: number; to: number }[] = [];
+  for (const day of days) {
+    const last = ranges.at(-1);
+    if (last?.to === day) last.to += DAY;
+    else ranges.push({ from: day, to: day + DAY });
   }
+  return ranges;
+}
+
+/** A filter needs the rollup that has every dimension in its key. */
+function fromDetails(subject: Subject, request: ReportRequest): Sources {
   const counts = detailsOf(subject, request);
   const joined = FACETS.map((names) => `concatWithSeparator('\\t', ${names.join(', ')})`).join(', ');
-  const facets = `(SELECT ${DIMENSIONS.join(', ')}, clicks FROM ${counts}) ARRAY JOIN [${joined}] AS joined, [1, 2, 3] AS facet`;
-  return { counts, facets, grouped: counts, value: groupBy ?? '' };
+  const facets = `(SELECT ${DIMENSIONS.join(', ')}, clicks FROM ${counts}) ARRAY JOIN [${joined}] AS joined, [1, 2, 3] AS number`;
+  return { counts, facets, grouped: counts, value: request.groupBy ?? '', visitors: VISITORS };
 }
 
 function row({

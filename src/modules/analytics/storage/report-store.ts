@@ -7,6 +7,7 @@ import { clicksIdOf, type Link } from '../../links/index.js';
 import { DIMENSIONS, OTHER } from '../dimensions.js';
 import { BUCKET, type Report, type ReportRequest, type Subject, type Totals } from '../report.js';
 import { reportQuery, type ReportRow } from './report-sql.js';
+import { SealedDays } from './sealed-days.js';
 import { inRange } from './subject-sql.js';
 
 export type LinkTotals = Record<'total_clicks' | 'bot_clicks', number>;
@@ -21,7 +22,11 @@ export class ReportStore {
     return new Map(rows.map(({ time_zone }) => [time_zone.toLowerCase(), time_zone]));
   });
 
-  constructor(private readonly clickhouse: ClickHouse) {}
+  private readonly sealed: SealedDays;
+
+  constructor(private readonly clickhouse: ClickHouse) {
+    this.sealed = new SealedDays(clickhouse);
+  }
 
   /** The proper spelling of an IANA time zone, if there is one of that name. */
   async findTimezone(name: string): Promise<string | undefined> {
@@ -53,13 +58,15 @@ export class ReportStore {
   }
 
   async read(subject: Subject, request: ReportRequest): Promise<Report> {
-    const [query, lifetime] = [reportQuery(subject, request), request.isLifetime ?? false];
-    let rows = await this.clickhouse.select<ReportRow>(query);
+    const lifetime = request.isLifetime ?? false;
+    const select = async (): Promise<ReportRow[]> =>
+      this.clickhouse.select(reportQuery(subject, request, await this.sealed.usableFor(subject, request)));
+    let rows = await select();
     // An insert reaches its tables one after another. A report that caught it half-way would not add up.
     for (const pause of PAUSES_FOR_AN_INSERT) {
       if (addsUp(rows, lifetime)) break;
       await sleep(pause);
-      rows = await this.clickhouse.select<ReportRow>(query);
+      rows = await select();
     }
 
     const distributions = DIMENSIONS.map((dimension) => [dimension, toDistribution(only(rows, dimension))]);

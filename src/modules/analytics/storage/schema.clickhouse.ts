@@ -118,5 +118,12 @@ export const CLICKS_SCHEMA: Schema = {
       `CREATE TABLE IF NOT EXISTS unreadable_messages (place String, base64 String, day Date DEFAULT today())
       ENGINE = ReplacingMergeTree PARTITION BY day ORDER BY place ${SETTINGS}`,
     ],
+    [
+      // Facets are numbered as in click_breakdowns. The one row of facet 0 has the day's visitors.
+      `CREATE TABLE IF NOT EXISTS click_days (
+        ${SUBJECT_COLUMNS}, facet UInt8, bucket DateTime('UTC'), joined String, clicks UInt64,
+        visitors AggregateFunction(uniqCombined64If(12), UInt64, UInt8)
+      ) ENGINE = MergeTree PARTITION BY toStartOfMonth(bucket) ORDER BY (owner_id, subject_id, facet, bucket) ${SETTINGS}`,
+    ],
   ],
 };

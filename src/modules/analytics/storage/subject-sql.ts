@@ -16,10 +16,14 @@ export function linksOf(subject: Subject, column: 'link_id' | 'subject_id'): str
   return `${owned} AND ${column} IN (SELECT clicks_id FROM link_index FINAL WHERE ${owned} AND ${narrowings.join(' AND ')})`;
 }
 
-/** The same for a rollup by subject, in which all of an owner's links are summed already. */
+/** Whether the rollups have rows for the subject itself, and not just for each of its links. */
+export function isSummed(subject: Subject): boolean {
+  return 'linkId' in subject || (subject.tag === undefined && subject.domain === undefined);
+}
+
+/** Like `linksOf`, for a rollup by subject, in which all of an owner's links are summed already. */
 export function sumsOf(subject: Subject): string {
-  if ('linkId' in subject || subject.tag !== undefined || subject.domain !== undefined)
-    return linksOf(subject, 'subject_id');
+  if ('linkId' in subject || !isSummed(subject)) return linksOf(subject, 'subject_id');
   return `owner_id = ${literal(subject.ownerId)} AND subject_id = ${literal(subject.ownerId)}`;
 }
 

@@ -4,26 +4,9 @@ import { benchDashboard } from './dashboard.js';
 import { startPinned, timeRequest, untilIndexed, visitCounted } from './product.js';
 import { compare, peakMemory, secondsFor, show } from './scorecard.js';
 import { takeTurns } from './turns.js';
-import { destination, writeWorkload } from './workload.js';
+import { described, destination, targeting, writeWorkload } from './workload.js';
 
 const VISITED = 10_000;
-
-/** Few visitors meet a rule, so most are tried against all five and then given a variant. */
-const targeting = (index: number) => ({
-  rules: [
-    { country: ['DE', 'AT', 'CH'], os: ['iOS'] },
-    { device: ['tablet'], browser: ['Chrome'] },
-    { referrer: ['site7.example', 'site90.example'] },
-    { ip: ['81.0.0.0/8', '2a01::/20'] },
-    { country: ['FR', 'BE'], until: '2090-01-01T00:00:00Z' },
-  ].map((when, at) => ({ when, long_url: `${destination(index)}&rule=${at}` })),
-  variants: [70, 30].map((weight) => ({ long_url: `${destination(index)}&share=${weight}`, weight })),
-});
-
-const described = (count: number) => (index: number) => ({
-  title: `${['Spring menu', 'Annual report', 'Job advert', 'Press kit', 'Recipe'][index % 5]} ${index % 1009}`,
-  tags: [`team-${index % 20}`, ...(index % (count / 20) === 7 ? ['rare'] : [])],
-});
 
 /** Links with rules against plain ones, and finding links among 100,000 against a million. */
 export async function benchLinks(passes: number, seconds: number) {

@@ -7,6 +7,7 @@ import { benchAbuse } from './abuse.js';
 import { benchCluster } from './cluster.js';
 import { benchCold } from './cold.js';
 import { benchEmbedded } from './embedded.js';
+import { benchFeatures } from './features.js';
 import { benchInterference } from './interference.js';
 import { benchLinks } from './links.js';
 import { benchReports } from './reports.js';
@@ -22,6 +23,8 @@ const SUITES: Record<string, (passes: number, seconds: number, store: string) =>
   links: benchLinks,
   abuse: benchAbuse,
   transfer: benchTransfer,
+  features: () => benchFeatures(false),
+  'cluster-features': () => benchFeatures(true),
   cluster: benchCluster,
 };
 

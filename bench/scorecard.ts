@@ -46,7 +46,10 @@ export async function secondsFor(task: () => unknown) {
 export async function compare<S>(name: string, sizes: S[], time: (size: S) => Promise<number>, bound?: Bound) {
   const times: number[][] = sizes.map(() => []);
   for (let turn = 0; turn < 3; turn++) for (const [at, size] of sizes.entries()) times[at].push(await time(size));
-  const [small, large] = times.map(median);
+  return showPair(name, times.map(median), bound);
+}
+
+export function showPair(name: string, [small, large]: number[], bound?: Bound) {
   show(`  ${name}: ${format(small)}, ${format(large)}`, large / small, bound);
   return [small, large];
 }

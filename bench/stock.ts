@@ -47,7 +47,7 @@ export const COPIES = 99;
 export function tenMillionLinks(store: string) {
   return stocked(store, 'ten-million-links', (dataDir) => {
     const database = new Database(join(dataDir, 'kurz.sqlite'));
-    database.exec('PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -2000000');
+    database.exec('PRAGMA journal_mode = DELETE; PRAGMA synchronous = OFF; PRAGMA cache_size = -2000000');
     const copy = database.prepare(`INSERT INTO links
       SELECT domain, code || $copy, version, created_at, $head || substr(id, 3), listed_for, destination_keys,
         json_set(document, '$.code', code || $copy, '$.id', $head || substr(id, 3))

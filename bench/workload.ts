@@ -50,6 +50,23 @@ export function destination(index: number) {
   return `https://shop${index % 977}.example/catalogue/${index}/item?utm_source=newsletter&utm_campaign=spring-${index % 89}`;
 }
 
+/** Few visitors meet a rule, so most are tried against all five and then given a variant. */
+export const targeting = (index: number) => ({
+  rules: [
+    { country: ['DE', 'AT', 'CH'], os: ['iOS'] },
+    { device: ['tablet'], browser: ['Chrome'] },
+    { referrer: ['site7.example', 'site90.example'] },
+    { ip: ['81.0.0.0/8', '2a01::/20'] },
+    { country: ['FR', 'BE'], until: '2090-01-01T00:00:00Z' },
+  ].map((when, at) => ({ when, long_url: `${destination(index)}&rule=${at}` })),
+  variants: [70, 30].map((weight) => ({ long_url: `${destination(index)}&share=${weight}`, weight })),
+});
+
+export const described = (count: number) => (index: number) => ({
+  title: `${['Spring menu', 'Annual report', 'Job advert', 'Press kit', 'Recipe'][index % 5]} ${index % 1009}`,
+  tags: [`team-${index % 20}`, ...(index % (count / 20) === 7 ? ['rare'] : [])],
+});
+
 const [family, version, site] = [zipf(AGENTS.length), zipf(500), zipf(2000)];
 const group = () => below(65_536).toString(16);
 

@@ -1,3 +1,4 @@
+import { constants, getPriority, setPriority } from 'node:os';
 import { backUp } from '../../backup/back-up.js';
 import { restore } from '../../backup/restore.js';
 import { withRuntime, type Runtime } from '../../runtime.js';
@@ -6,6 +7,8 @@ import type { Invocation } from '../invocation.js';
 
 export function backUpTo(invocation: Invocation): Promise<void> {
   return withFolder(invocation, async (runtime, folder) => {
+    // It shares the machine with the server, whose visitors come first.
+    setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
     const { taken_at } = await backUp(runtime, folder);
     console.log(`${folder} holds everything as of ${taken_at}.`);
   });

@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import { ApiOkResponse } from '@nestjs/swagger';
 import { stringify, type Options } from 'csv-stringify/sync';
 import type { FastifyReply } from 'fastify';
-import { download, type Pages } from './download.js';
+import { download, textOf, type Pages } from './download.js';
 import { choice, Field } from './field.js';
 
 export type Format = 'json' | 'csv';
@@ -37,11 +37,8 @@ export function csvOf(reply: FastifyReply, name: string, columns: readonly strin
   };
   async function* text(): AsyncGenerator<string> {
     yield stringify([[...columns]], { ...options, bom: true });
-    for await (const rows of pages)
-      yield stringify(
-        rows.map((row) => columns.map((column) => (row as Record<string, unknown>)[column])),
-        options,
-      );
+    const cellsOf = (row: object): unknown[] => columns.map((column) => (row as Record<string, unknown>)[column]);
+    yield* textOf(pages, (rows) => stringify(rows.map(cellsOf), options));
   }
   return download(reply, 'text/csv', `${name}.csv`, text());
 }

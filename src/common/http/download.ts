@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import type { FastifyReply } from 'fastify';
+import { inSlices } from '../give-way.js';
 
 export type Pages<T> = Iterable<readonly T[]> | AsyncIterable<readonly T[]>;
 
@@ -11,9 +12,16 @@ export function download(reply: FastifyReply, type: string, name: string, text: 
   return Readable.from(text, { objectMode: false });
 }
 
-export function jsonLinesOf(reply: FastifyReply, name: string, pages: Pages<object>): Readable {
-  async function* text(): AsyncGenerator<string> {
-    for await (const lines of pages) yield lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+/** A piece of text for each page, spelt a few items at a time. */
+export async function* textOf<T>(pages: Pages<T>, spell: (items: T[]) => string): AsyncGenerator<string> {
+  for await (const page of pages) {
+    let text = '';
+    for await (const items of inSlices(page)) text += spell(items);
+    yield text;
   }
-  return download(reply, JSON_LINES, `${name}.jsonl`, text());
+}
+
+export function jsonLinesOf(reply: FastifyReply, name: string, pages: Pages<object>): Readable {
+  const text = textOf(pages, (lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  return download(reply, JSON_LINES, `${name}.jsonl`, text);
 }

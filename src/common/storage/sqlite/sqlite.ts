@@ -16,12 +16,18 @@ interface Group {
   changes: Promise<number[]>;
 }
 
+/** So many writes in one turn come from bulk work, which has more to come. A commit costs as much as dozens of them. */
+const BULK = 40;
+const MAX_GATHERED = 4000;
+
 /** The embedded database. Reads run here; writes that arrive together share one commit on the writer's thread. */
 export class Sqlite {
   private readonly statements = new Map<string, Statement>();
   private readonly reader: Database.Database;
   private readonly writer: Worker;
   private gathering: Group | undefined;
+  private isWriting = false;
+  private isInSnapshot = false;
   private readonly inTurn = serially();
 
   constructor(folder: string, schemas: readonly Schema[]) {
@@ -44,9 +50,12 @@ export class Sqlite {
   /** The rows of a query that selects one JSON column. */
   documents<T>(sql: string, ...values: Value[]): Promise<T[]> {
     try {
-      let statement = this.statements.get(sql);
-      if (!statement) this.statements.set(sql, (statement = this.reader.prepare(sql).pluck()));
-      return Promise.resolve(statement.all(values).map((text) => JSON.parse(text as string) as T));
+      this.holdSnapshot();
+      return Promise.resolve(
+        this.prepared(sql)
+          .all(values)
+          .map((text) => JSON.parse(text as string) as T),
+      );
     } catch (error) {
       return Promise.reject(toProblem(error));
     }
@@ -57,9 +66,15 @@ export class Sqlite {
   }
 
   /** Resolves once the write is on disk, with whether it changed a row. */
-  async write(...write: Write): Promise<boolean> {
+  write(...write: Write): Promise<boolean> {
+    return this.writeTogether([write]);
+  }
+
+  /** In order and in one commit. Gives whether the first changed a row. */
+  async writeTogether(writes: readonly Write[]): Promise<boolean> {
     const group = (this.gathering ??= this.gather());
-    const index = group.writes.push(write) - 1;
+    const index = group.writes.length;
+    group.writes.push(...writes);
     return (await group.changes)[index] !== 0;
   }
 
@@ -69,7 +84,10 @@ export class Sqlite {
   }
 
   async close(): Promise<void> {
-    await this.inTurn(() => this.reader.close());
+    await this.inTurn(() => {
+      this.releaseSnapshot();
+      this.reader.close();
+    });
     this.writer.postMessage('close');
     await once(this.writer, 'exit');
   }
@@ -78,6 +96,8 @@ export class Sqlite {
     const writes: Write[] = [];
     const changes = this.inTurn(async () => {
       await nextTurn();
+      for (let earlier = 0; writes.length >= earlier + BULK && writes.length < MAX_GATHERED; await nextTurn())
+        earlier = writes.length;
       this.gathering = undefined;
       return this.send(writes);
     });
@@ -85,10 +105,39 @@ export class Sqlite {
   }
 
   private async send(task: Task): Promise<number[]> {
+    this.releaseSnapshot();
+    this.isWriting = true;
     this.writer.postMessage(task);
     const [result] = (await once(this.writer, 'message')) as [CommitResult];
+    this.isWriting = false;
     if ('changes' in result) return result.changes;
     throw toProblem(result);
+  }
+
+  /**
+   * The reads of one turn share a transaction, since taking its locks costs more than a read. Not while the writer is at
+   * work: its commit must show at once, and its checkpoints could never catch up.
+   */
+  private holdSnapshot(): void {
+    if (this.isInSnapshot || this.isWriting) return;
+    this.prepared('BEGIN').run();
+    this.isInSnapshot = true;
+    setImmediate(() => this.releaseSnapshot());
+  }
+
+  private releaseSnapshot(): void {
+    // An error may have ended it already.
+    if (this.isInSnapshot && this.reader.inTransaction) this.prepared('COMMIT').run();
+    this.isInSnapshot = false;
+  }
+
+  private prepared(sql: string): Statement {
+    let statement = this.statements.get(sql);
+    if (!statement) {
+      statement = this.reader.prepare(sql);
+      this.statements.set(sql, statement.reader ? statement.pluck() : statement);
+    }
+    return statement;
   }
 
   private migrate(schema: Schema): void {

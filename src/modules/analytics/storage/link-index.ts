@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { inSlices } from '../../../common/give-way.js';
 import type { Position } from '../../../common/page.js';
 import { ClickHouse, literal } from '../../../common/storage/clickhouse/clickhouse.js';
 import { clicksIdOf, foldTag, statusOf, type Link, type LinkKey, type LinkStatus } from '../../links/index.js';
@@ -54,10 +55,12 @@ export class LinkIndex {
   constructor(private readonly clickhouse: ClickHouse) {}
 
   async put(links: readonly Link[]): Promise<void> {
-    const rows = links.filter(({ isDeleted }) => !isDeleted).flatMap(rowsOf);
+    const rows: Buffer[] = [];
+    for await (const slice of inSlices(links.filter(({ isDeleted }) => !isDeleted)))
+      rows.push(Buffer.from(slice.flatMap(rowsOf).join('')));
     if (rows.length === 0) return;
     const settings = { async_insert: 0, insert_deduplicate: 0, max_partitions_per_insert_block: 0, max_threads: 1 };
-    await this.clickhouse.insert('link_index', COLUMNS, Buffer.from(rows.join('')), settings);
+    await this.clickhouse.insert('link_index', COLUMNS, Buffer.concat(rows), settings);
   }
 
   /** Changes if the table is made anew. */

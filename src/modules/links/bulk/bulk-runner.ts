@@ -9,8 +9,8 @@ import { seriallyByKey } from '../../../common/serially.js';
 import type { BulkResponse, BulkResultResponse } from '../link-responses.dto.js';
 
 const MAX_LINKS = 1000;
-/** Enough to share commits, and few enough that redirects get their turn in between. */
-const AT_ONCE = 100;
+/** Enough to share commits, and few enough that what follows a commit does not hold up redirects. */
+const AT_ONCE = 250;
 
 export const BULK_BYTES = 16 * 2 ** 20;
 

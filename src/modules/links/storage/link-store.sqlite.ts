@@ -77,13 +77,8 @@ export class SqliteLinkStore extends LinkStore {
     return Promise.resolve();
   }
 
-  /** Writes that are made in one turn share a commit, in their order. */
-  private async write(entry: LinkWrite, ...write: Write): Promise<boolean> {
-    const [isApplied] = await Promise.all([
-      this.sqlite.write(...write),
-      this.sqlite.write(NOTE, JSON.stringify(entry)),
-    ]);
-    return isApplied;
+  private write(entry: LinkWrite, ...write: Write): Promise<boolean> {
+    return this.sqlite.writeTogether([write, [NOTE, JSON.stringify(entry)]]);
   }
 }
 

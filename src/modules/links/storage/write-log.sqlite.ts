@@ -19,7 +19,7 @@ export class SqliteWriteLog extends WriteLog {
     const [last] = rows.at(-1) ?? [];
     if (last === undefined) return undefined;
     const finish = async (): Promise<void> => {
-      await Promise.all([this.sqlite.write(ADVANCE, last, reader), this.sqlite.write(TRIM)]);
+      await this.sqlite.writeTogether([[ADVANCE, last, reader], [TRIM]]);
     };
     return { writes: rows.map(([, write]) => write), finish };
   }

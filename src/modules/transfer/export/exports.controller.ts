@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import { Controller, Get, Query, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { mapInSlices } from '../../../common/give-way.js';
 import { csvOf } from '../../../common/http/csv.js';
 import { JSON_LINES, jsonLinesOf } from '../../../common/http/download.js';
 import { choice, Field, optional } from '../../../common/http/field.js';
@@ -68,7 +69,7 @@ export class ExportsController {
     const totals = scopes.includes('analytics:read') ? await this.reports.totalsOf(links) : [];
     const limits = links.flatMap(({ limit }) => limit ?? []);
     const uses = new Map(await inGroups(limits, async (limit) => [limit, await this.limits.used(limit)] as const));
-    const rows = links.map((link, at) =>
+    const rows = await mapInSlices(links, (link, at) =>
       Object.assign(this.presenter.present(link), {
         total_clicks: totals[at]?.total_clicks,
         used_clicks: link.limit && uses.get(link.limit),

@@ -15,7 +15,7 @@ import { MAX_LISTED_ERRORS, type ImportJob, type Result } from './import-job.js'
 import { RowImporter, type Item } from './row-importer.js';
 import { readContent } from './row-reader.js';
 
-/** Enough to share commits, and few enough that redirects get their turn in between. */
+/** Enough to share commits, and few enough that what follows a commit does not hold up redirects. */
 const AT_ONCE = 250;
 /** The services that screen everyone's links must go on answering in time. */
 const AT_ONCE_WITH_SERVICES = 8;

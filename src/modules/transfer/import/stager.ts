@@ -1,9 +1,9 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { IANAZone } from 'luxon';
 import { v7 as uuid } from 'uuid';
 import { Clock } from '../../../common/clock.js';
 import { Settings } from '../../../common/config/settings.js';
+import { giveWay } from '../../../common/give-way.js';
 import { RateLimiter, type Limit } from '../../../common/limits/rate-limiter.js';
 import { passwordHasher } from '../../../common/password.js';
 import { invalid } from '../../../common/problem.js';
@@ -125,7 +125,7 @@ async function* inChunks(pages: AsyncIterable<Row[]>): AsyncGenerator<Row[]> {
       yield chunk;
       [chunk, length, links] = [[], 0, 0];
     }
-    await nextTurn();
+    await giveWay();
   }
   if (chunk.length > 0) yield chunk;
 }

@@ -6,7 +6,7 @@ import { detailsOf, inRange, isFiltered, sumsOf } from './subject-sql.js';
 
 /** One row of any part of a report. `time` is in milliseconds, and `extra` holds what only some parts have. */
 export interface ReportRow {
-  part: 'range' | 'lifetime' | 'day' | 'point' | Dimension;
+  part: 'range' | 'lifetime' | 'point' | Dimension;
   label: string;
   time: number;
   total: number;
@@ -38,9 +38,12 @@ export function reportQuery(subject: Subject, request: ReportRequest, sealedDays
   const parts = [
     row({ part: `'range'`, time: LAST_CLICK, extra: `sum(bot_clicks), ${visitors}` }) + counts,
     row({ part: `'lifetime'`, time: LAST_CLICK, extra: 'sum(bot_clicks)' }) + `click_totals WHERE ${sumsOf(subject)}`,
-    row({ part: `'day'`, label: `toString(toDate(bucket, ${zone}))` }) + `${counts} GROUP BY label HAVING total > 0`,
-    row({ part: `'point'`, time: start, ...(groupBy && { label: group }) }) +
-      `${groupBy ? grouped : counts} GROUP BY time, label HAVING total > 0 LIMIT ${MAX_POINTS + 1}`,
+    row({
+      part: `'point'`,
+      time: start,
+      extra: `toUInt32(toDate(any(bucket), ${zone}))`,
+      ...(groupBy && { label: group }),
+    }) + `${groupBy ? grouped : counts} GROUP BY time, label HAVING total > 0 LIMIT ${MAX_POINTS + 1}`,
     row({ part: 'dimension', label: 'value', extra: 'sum(sum(clicks)) OVER (PARTITION BY dimension)' }) +
       `${breakdowns} GROUP BY dimension, value HAVING total > 0 ORDER BY total DESC, label LIMIT ${MAX_VALUES} BY dimension`,
   ];

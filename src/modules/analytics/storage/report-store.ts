@@ -70,12 +70,12 @@ export class ReportStore {
     }
 
     const distributions = DIMENSIONS.map((dimension) => [dimension, toDistribution(only(rows, dimension))]);
-    const days = only(rows, 'day').map(({ label, total }) => ({ date: label, clicks: total }));
+
     return {
       totals: toTotals(only(rows, lifetime ? 'lifetime' : 'range')[0]),
       uniqueVisitors: only(rows, 'range')[0]?.extra[1] ?? 0,
       series: only(rows, 'point').map(({ time, label, total }) => ({ start: time, group: label, clicks: total })),
-      days: days.sort((a, b) => a.date.localeCompare(b.date)),
+      days: toDays(only(rows, 'point')),
       distributions: Object.fromEntries(distributions) as Report['distributions'],
     };
   }
@@ -98,6 +98,17 @@ function addsUp(rows: ReportRow[], lifetime: boolean): boolean {
 
 function toTotals(row: ReportRow | undefined): Totals {
   return { clicks: row?.total ?? 0, botClicks: row?.extra[0] ?? 0, lastClickAt: row?.time ? row.time : null };
+}
+
+/** Each point has the number of its day in the report's time zone. */
+function toDays(points: ReportRow[]): Report['days'] {
+  const days = new Map<number, number>();
+  for (const {
+    extra: [day = 0],
+    total,
+  } of points)
+    days.set(day, (days.get(day) ?? 0) + total);
+  return [...days].map(([day, clicks]) => ({ date: new Date(day * DAY).toISOString().slice(0, 10), clicks }));
 }
 
 function toDistribution(rows: ReportRow[]): [string, number][] {

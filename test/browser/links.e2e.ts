@@ -1,6 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { useBrowser } from '../support/browser.js';
-import { clipboard, confirm, errorOf, expectSound, MARKUP, pick, press, signIn } from '../support/dashboard.js';
+import {
+  clipboard,
+  confirm,
+  errorOf,
+  expectFocus,
+  expectSound,
+  MARKUP,
+  pick,
+  press,
+  signIn,
+} from '../support/dashboard.js';
 import { useDeployment } from '../support/deployment.js';
 import { scan } from '../support/qr.js';
 import { eventually } from '../support/wait.js';
@@ -163,6 +173,28 @@ test('links are paged, searched, filtered, sorted and changed in bulk, and marku
   await pick(page, 'Change the selected', 'Delete');
   await confirm(page, 'Delete');
   await expectRows(['liked']);
+});
+
+test('after a deletion the focus is on the next link, or else the one before, or else the list', async () => {
+  for (const custom_alias of ['fifth', 'fourth', 'third', 'second', 'first']) await user.createLink({ custom_alias });
+  await page.goto(`${origin}/app/`);
+  const row = (code) => page.getByRole('listitem').filter({ hasText: `/${code}` });
+
+  await page.getByRole('button', { name: /^Actions for .*second/ }).press('Enter');
+  await page.getByRole('menuitem', { name: 'Delete' }).press('Enter');
+  await page.locator('.modal').getByRole('button', { name: 'Delete' }).press('Enter');
+  await expectFocus(row('third'));
+  await page.keyboard.press('Tab');
+  await expectFocus(row('third').getByRole('checkbox'));
+
+  await pick(page, /^Actions for .*fifth/, 'Delete');
+  await confirm(page, 'Delete');
+  await expectFocus(row('fourth'));
+
+  await page.getByLabel('Select all on this page').check();
+  await pick(page, 'Change the selected', 'Delete');
+  await confirm(page, 'Delete');
+  await expectFocus(page.getByRole('region', { name: 'Your links' }));
 });
 
 test('long texts fit a phone, and a search keeps its escapes', async () => {

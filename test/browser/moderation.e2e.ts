@@ -1,5 +1,5 @@
 import { useBrowser } from '../support/browser.js';
-import { confirm, expectSound, MARKUP, PASSWORD, pick, press, signIn } from '../support/dashboard.js';
+import { confirm, expectFocus, expectSound, MARKUP, PASSWORD, pick, press, signIn } from '../support/dashboard.js';
 import { useDeployment } from '../support/deployment.js';
 import { eventually } from '../support/wait.js';
 
@@ -27,6 +27,7 @@ test('a user is turned away, and a moderator signs in, works off the queue and l
   await caseOf(bad).getByText(MARKUP).waitFor();
   await expectSound(page);
   await press(caseOf(fine), 'Dismiss');
+  await expectFocus(caseOf(bad));
   await press(caseOf(bad), 'Block');
   await page.getByLabel('Reason').fill('Phishing');
   await confirm(page, 'Block');

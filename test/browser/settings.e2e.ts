@@ -1,6 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { useBrowser } from '../support/browser.js';
-import { confirm, errorOf, expectSound, MARKUP, PASSWORD, pick, press, signIn } from '../support/dashboard.js';
+import {
+  confirm,
+  errorOf,
+  expectFocus,
+  expectSound,
+  MARKUP,
+  PASSWORD,
+  pick,
+  press,
+  signIn,
+} from '../support/dashboard.js';
 import { useDeployment } from '../support/deployment.js';
 import { useDns } from '../support/dns.js';
 import { useService } from '../support/service.js';
@@ -35,6 +45,7 @@ test('a key has the scopes that were chosen, is shown once, and is revoked', asy
   await press(page.getByRole('row').filter({ hasText: MARKUP }), 'Revoke');
   await confirm(page, 'Revoke');
   expect((await reader.get('/links')).status).toBe(401);
+  await expectFocus(page.getByRole('row', { name: 'first key' }));
   await expectSound(page);
 });
 

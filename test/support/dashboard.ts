@@ -1,5 +1,5 @@
 import axe from 'axe-core';
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import type { Client } from './client.js';
 
 export const PASSWORD = 'four words that only I know';
@@ -27,6 +27,8 @@ export async function confirm(page: Page, name: string) {
 }
 
 export const clipboard = (page: Page) => page.evaluate('navigator.clipboard.readText()');
+
+export const expectFocus = (place: Locator) => place.and(place.page().locator(':focus')).waitFor();
 
 /** What is said beside a field that is marked as wrong. */
 export async function errorOf(page: Page, name: string) {

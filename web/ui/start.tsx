@@ -9,9 +9,11 @@ import type { ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Router } from 'wouter';
 import { queries } from '../api/queries';
+import { keepFocus } from './focus';
 import { Toasts } from './toasts';
 
 export function start(application: ReactNode): void {
+  keepFocus();
   createRoot(document.getElementById('app') ?? document.body).render(
     <CSPProvider disableStyleElements>
       <QueryClientProvider client={queries}>

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { createContext, use, type ReactNode } from 'react';
-import { api, ApiError, ok, type Schemas } from '../api/client';
-import { setAccount } from '../api/queries';
+import type { Schemas } from '../api/client';
 import { Failure, Loading } from '../ui/states';
+import { readAccount } from './session';
 import { SignInPage } from './sign-in-page';
 
 const Account = createContext<Schemas['Account'] | undefined>(undefined);
@@ -26,14 +26,4 @@ export function Gate({ isInternal = false, children }: { isInternal?: boolean; c
       {children}
     </Account>
   );
-}
-
-/** A blocked user is signed out too, and is told why when they sign in. */
-export async function readAccount(): Promise<Schemas['Account'] | null> {
-  const account = await ok(api.GET('/api/v1/me')).catch((error: unknown) => {
-    if (error instanceof ApiError && [401, 403].includes(error.status)) return null;
-    throw error;
-  });
-  setAccount(account);
-  return account;
 }

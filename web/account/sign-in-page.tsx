@@ -1,15 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api, ok } from '../api/client';
-import { setAccount } from '../api/queries';
 import { TextField } from '../ui/field';
 import { Form, Submit, type Values } from '../ui/form';
 import { announce } from '../ui/toasts';
 import { Entrance, NewPassword } from './entrance';
-
-export async function signIn(email: string, password: string): Promise<void> {
-  setAccount(await ok(api.POST('/api/v1/session', { body: { email, password } })));
-}
+import { signIn } from './session';
 
 export function SignInPage({ isInternal, notice }: { isInternal: boolean; notice?: string }): ReactNode {
   const [hasKeyOnly, setHasKeyOnly] = useState(false);

@@ -6,7 +6,8 @@ import { api, named, ok } from '../api/client';
 import { labelOf, withoutScheme } from '../links/address';
 import { StatusBadge } from '../links/status-badge';
 import { Card } from '../ui/card';
-import { count, LOCAL_ZONE, number } from '../ui/format';
+import { Figure } from '../ui/figure';
+import { count, LOCAL_ZONE } from '../ui/format';
 import { useChoices } from '../ui/query-string';
 import { Loaded, Loading } from '../ui/states';
 import { Breakdown } from './bars';
@@ -80,15 +81,6 @@ export default function AnalyticsPage(): ReactNode {
         )}
       </Loaded>
     </>
-  );
-}
-
-function Figure({ name, value, about }: { name: string; value: number; about?: string }): ReactNode {
-  return (
-    <div title={about}>
-      <dt>{name}</dt>
-      <dd>{number(value)}</dd>
-    </div>
   );
 }
 

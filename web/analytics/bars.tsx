@@ -4,7 +4,7 @@ import { number, percent } from '../ui/format';
 import { useChoices } from '../ui/query-string';
 import { nameOf, OTHER, type Dimension, type Report } from './report';
 
-export interface Bar {
+interface Bar {
   name: string;
   clicks: number;
   choose: (() => void) | undefined;

@@ -1,7 +1,9 @@
-import { Download, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { addressOf } from '../api/client';
-import { Choice, ScopeChoices } from '../links/filters';
+import { ScopeChoices } from '../links/filters';
+import { Choice } from '../ui/choice';
+import { DownloadLink } from '../ui/download-link';
 import { LOCAL_ZONE, ZONES } from '../ui/format';
 import { useChoices } from '../ui/query-string';
 import { chosenDays, RANGES } from './range';
@@ -34,9 +36,7 @@ export function Controls({ selection: { code, scope, range } }: { selection: Sel
         label="Time zone"
         options={ZONES.map((zone) => [zone === LOCAL_ZONE ? '' : zone, zone.replaceAll('_', ' ')])}
       />
-      <a className="button" href={addressOf(route, { ...scope, ...range, format: 'csv' }, code)} download>
-        <Download /> CSV
-      </a>
+      <DownloadLink href={addressOf(route, { ...scope, ...range, format: 'csv' }, code)}>CSV</DownloadLink>
     </div>
   );
 }

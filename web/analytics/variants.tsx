@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Link } from '../api/client';
 import { withoutScheme } from '../links/address';
-import { letterOf } from '../links/editor/variants-editor';
+import { letterOf } from '../links/variant-letter';
 import { Card } from '../ui/card';
 import { count, percent } from '../ui/format';
 import { useChoices } from '../ui/query-string';

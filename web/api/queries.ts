@@ -1,5 +1,5 @@
-import { MutationCache, QueryCache, QueryClient, useQuery } from '@tanstack/react-query';
-import { api, ApiError, ok, type Schemas } from './client';
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { ApiError, type Schemas } from './client';
 
 /** Search, tags and reports follow a change within this time. */
 const INDEX_LAG = 2500;
@@ -39,19 +39,4 @@ export function setAccount(account: Schemas['Account'] | null): void {
   if (account?.user_id !== queries.getQueryData<Schemas['Account'] | null>(['me'])?.user_id)
     queries.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'me' });
   queries.setQueryData(['me'], account);
-}
-
-/** Those on which links can be made. */
-export function useActiveDomains(): Schemas['Domain'][] {
-  const { data } = useQuery({ queryKey: ['domains'], queryFn: () => ok(api.GET('/api/v1/domains')) });
-  return data?.domains.filter(({ status }) => status === 'active') ?? [];
-}
-
-export function useTags(): string[] {
-  const { data } = useQuery({
-    queryKey: ['indexed', 'tags'],
-    queryFn: () => ok(api.GET('/api/v1/tags')),
-    staleTime: 60_000,
-  });
-  return data?.tags.slice(0, 500).map(({ tag }) => tag) ?? [];
 }

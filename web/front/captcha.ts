@@ -2,7 +2,7 @@ import { solveChallenge, type Challenge } from 'altcha-lib';
 import { deriveKey } from 'altcha-lib/algorithms/web/pbkdf2';
 import { api, ok } from '../api/client';
 
-export interface Captcha {
+interface Captcha {
   /** Gives a solution that has not been used. */
   take(): Promise<string>;
 }

@@ -1,11 +1,12 @@
 import { useState, type ReactNode } from 'react';
-import { api, ok, type Link, type Schemas } from '../api/client';
+import type { Link } from '../api/client';
 import { useAct } from '../ui/act';
 import { count } from '../ui/format';
 import { FormModal } from '../ui/form-modal';
 import { ActionMenu } from '../ui/menu';
 import type { ShowModal } from '../ui/modal';
-import { announce } from '../ui/toasts';
+import { editAll } from './bulk-calls';
+import { DeleteModal } from './delete-modal';
 import { TagsField } from './tags-field';
 
 interface Props {
@@ -44,23 +45,6 @@ export function BulkBar({ links, selected, select, show }: Props): ReactNode {
   );
 }
 
-export function DeleteModal({ links, close }: { links: Link[]; close: () => void }): ReactNode {
-  const these = links.length === 1 ? `/${links[0]?.short_code ?? ''}` : count(links.length, 'link');
-  const remove = async (): Promise<void> => {
-    const body = { links: links.map(({ short_code, domain }) => ({ short_code, domain })) };
-    insistOnAll(await ok(api.POST('/api/v1/links/bulk/delete', { body })));
-    announce(`Deleted ${these}`);
-  };
-  return (
-    <FormModal title={`Delete ${these}?`} verb="Delete" isDangerous action={remove} close={close} focus="footer button">
-      <p>
-        A deleted link stops redirecting, its clicks are erased, and its code can never be used again. To pause a link,
-        disable it instead.
-      </p>
-    </FormModal>
-  );
-}
-
 function TagsModal({
   links,
   field,
@@ -81,20 +65,5 @@ function TagsModal({
     >
       <TagsField name={field} tags={tags} change={setTags} />
     </FormModal>
-  );
-}
-
-export async function editAll(links: Link[], fields: Schemas['EditLinkRequest']): Promise<void> {
-  const body = { links: links.map(({ short_code, domain }) => ({ short_code, domain, ...fields })) };
-  insistOnAll(await ok(api.POST('/api/v1/links/bulk/edit', { body })));
-}
-
-function insistOnAll({ results }: Schemas['BulkResults']): void {
-  const [cause, ...others] = results.flatMap(({ problem }) => problem?.detail ?? []);
-  if (cause === undefined) return;
-  throw new Error(
-    others.length + 1 === results.length
-      ? cause
-      : `${others.length + 1} of ${results.length} links stayed as they were: ${cause}`,
   );
 }

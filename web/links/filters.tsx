@@ -1,29 +1,13 @@
 import type { ReactNode } from 'react';
-import type { Link } from '../api/client';
-import { useActiveDomains, useTags } from '../api/queries';
+import { useActiveDomains, useTags } from '../api/lists';
+import { Choice, SearchBox } from '../ui/choice';
 import { useChoices } from '../ui/query-string';
-
-export const STATUSES: Record<Link['status'], string> = {
-  active: 'Active',
-  scheduled: 'Scheduled',
-  disabled: 'Disabled',
-  expired: 'Expired',
-  exhausted: 'Used up',
-  blocked: 'Blocked',
-};
+import { STATUSES } from './status-badge';
 
 export function Filters(): ReactNode {
-  const [{ q = '' }, choose] = useChoices();
   return (
     <search className="filters">
-      <input
-        type="search"
-        aria-label="Search"
-        placeholder="Search codes, titles and destinations"
-        maxLength={500}
-        value={q}
-        onChange={({ target }) => choose({ q: target.value }, true)}
-      />
+      <SearchBox name="q" label="Search" placeholder="Search codes, titles and destinations" maxLength={500} />
       <ScopeChoices />
       <Choice name="status" label="Status" none="Any status" options={Object.entries(STATUSES)} />
       <Choice
@@ -47,21 +31,5 @@ export function ScopeChoices(): ReactNode {
         <Choice name="domain" label="Domain" none="Any domain" options={asOptions(domains)} />
       )}
     </>
-  );
-}
-
-export function Choice(props: { name: string; label: string; none?: string; options: [string, string][] }): ReactNode {
-  const [{ name, label, none, options }, [choices, choose]] = [props, useChoices()];
-  const chosen = choices[name];
-  return (
-    <select aria-label={label} value={chosen ?? ''} onChange={({ target }) => choose({ [name]: target.value })}>
-      {none && <option value="">{none}</option>}
-      {chosen && !options.some(([value]) => value === chosen) && <option>{chosen}</option>}
-      {options.map(([value, text]) => (
-        <option key={value} value={value}>
-          {text}
-        </option>
-      ))}
-    </select>
   );
 }

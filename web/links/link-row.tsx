@@ -1,18 +1,19 @@
 import { Clock, Gauge, Lock, Route, Split, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link as Anchor, useLocation } from 'wouter';
-import { api, ApiError, named, ok, type Link, type LinkName, type Schemas } from '../api/client';
+import type { Link, LinkName, Schemas } from '../api/client';
 import { useAct } from '../ui/act';
 import { CopyButton } from '../ui/copy';
 import { count, number, Time } from '../ui/format';
 import { ActionMenu } from '../ui/menu';
 import type { ShowModal } from '../ui/modal';
 import { Sparkline } from '../ui/sparkline';
-import { announce } from '../ui/toasts';
 import { labelOf, withoutScheme } from './address';
-import { DeleteModal, editAll } from './bulk-bar';
-import { draftOf, toChanges, type Draft } from './editor/draft';
+import { editAll } from './bulk-calls';
+import { DeleteModal } from './delete-modal';
+import { draftOf } from './editor/draft';
 import { LinkEditor } from './editor/link-editor';
+import { saverFor } from './editor/saver';
 import { HistoryModal } from './history-modal';
 import { QrModal } from './qr-modal';
 import { StatusBadge } from './status-badge';
@@ -121,23 +122,4 @@ function Traits({ link: { has_password, expires_at, max_clicks, rules, variants 
         </span>
       ),
   );
-}
-
-/** Stops once at a change that someone else has made meanwhile. */
-function saverFor(link: Link): (draft: Draft) => Promise<void> {
-  let { version } = link;
-  return async (draft) => {
-    const params = { ...named(link), header: { 'If-Match': `"${version}"` } };
-    try {
-      await ok(api.PATCH('/api/v1/links/{code}', { params, body: toChanges(draftOf(link), draft) }));
-    } catch (cause) {
-      if (!(cause instanceof ApiError && cause.status === 412)) throw cause;
-      ({ version } = await ok(api.GET('/api/v1/links/{code}', { params: named(link) })));
-      throw new Error(
-        'This link has been changed since you opened it. Save again to set the fields that you touched, or cancel to see the change.',
-        { cause },
-      );
-    }
-    announce('Saved');
-  };
 }

@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { addressOf, type Link } from '../api/client';
 import { TextField } from '../ui/field';
 import { Modal } from '../ui/modal';
-import { useSettled } from '../ui/query-string';
+import { useSettled } from '../ui/use-settled';
 
 export function QrModal({ link, close }: { link: Link; close: () => void }): ReactNode {
   const [colours, setColours] = useState({ color: '#000000', background: '#ffffff' });

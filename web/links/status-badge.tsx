@@ -1,6 +1,14 @@
 import type { ReactNode } from 'react';
 import type { Link } from '../api/client';
-import { STATUSES } from './filters';
+
+export const STATUSES: Record<Link['status'], string> = {
+  active: 'Active',
+  scheduled: 'Scheduled',
+  disabled: 'Disabled',
+  expired: 'Expired',
+  exhausted: 'Used up',
+  blocked: 'Blocked',
+};
 
 export function StatusBadge({ link: { status, block_reason } }: { link: Link }): ReactNode {
   if (status === 'active') return null;

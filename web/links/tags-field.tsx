@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useTags } from '../api/queries';
+import { useTags } from '../api/lists';
 import { Field } from '../ui/field';
 
 interface Props {

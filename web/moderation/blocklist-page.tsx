@@ -8,6 +8,7 @@ import { FormModal } from '../ui/form-modal';
 import { number, Time } from '../ui/format';
 import { useModal } from '../ui/modal';
 import { usePages } from '../ui/pages';
+import { ask } from '../ui/question';
 import { Empty, Loaded } from '../ui/states';
 import { Table } from '../ui/table';
 
@@ -36,16 +37,12 @@ export function BlocklistPage(): ReactNode {
       </FormModal>
     ));
   const remove = (entry: string): void =>
-    show((close) => (
-      <FormModal
-        title={`Remove ${entry}?`}
-        verb="Remove"
-        action={() => ok(api.DELETE('/internal/v1/blocklist', { body: { entry } }))}
-        close={close}
-      >
-        <p>Links may lead there again.</p>
-      </FormModal>
-    ));
+    ask(show, {
+      title: `Remove ${entry}?`,
+      consequence: 'Links may lead there again.',
+      verb: 'Remove',
+      action: () => ok(api.DELETE('/internal/v1/blocklist', { body: { entry } })),
+    });
   return (
     <>
       <h1>Blocklist</h1>

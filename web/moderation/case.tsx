@@ -5,9 +5,9 @@ import { labelOf } from '../links/address';
 import { StatusBadge } from '../links/status-badge';
 import { useAct } from '../ui/act';
 import { Copyable } from '../ui/copy';
-import { FormModal } from '../ui/form-modal';
 import { capitalised, Time } from '../ui/format';
 import type { ShowModal } from '../ui/modal';
+import { ask } from '../ui/question';
 import { BlockModal } from './block-modal';
 
 interface Props {
@@ -36,16 +36,12 @@ export function Case({ link, isQueued, show }: Props): ReactNode {
       />
     ));
   const unblock = (): void =>
-    show((close) => (
-      <FormModal
-        title={`Unblock ${name}?`}
-        verb="Unblock"
-        action={() => ok(api.DELETE('/internal/v1/links/{code}/block', { params }))}
-        close={close}
-      >
-        <p>Every block is lifted, and the findings behind them will not block this link again.</p>
-      </FormModal>
-    ));
+    ask(show, {
+      title: `Unblock ${name}?`,
+      consequence: 'Every block is lifted, and the findings behind them will not block this link again.',
+      verb: 'Unblock',
+      action: () => ok(api.DELETE('/internal/v1/links/{code}/block', { params })),
+    });
   return (
     <article className="case stack" aria-label={name}>
       <div className="row wrap">

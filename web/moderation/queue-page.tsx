@@ -3,16 +3,18 @@ import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, ApiError, named, ok, type LinkName, type Schemas } from '../api/client';
 import { withScheme } from '../links/address';
+import { SearchBox } from '../ui/choice';
 import { useModal } from '../ui/modal';
 import { usePages } from '../ui/pages';
-import { useChoices, useSettled } from '../ui/query-string';
+import { useChoices } from '../ui/query-string';
 import { Empty, Loaded } from '../ui/states';
+import { useSettled } from '../ui/use-settled';
 import { Case } from './case';
 
 const REFRESH = 15_000;
 
 export function QueuePage(): ReactNode {
-  const [[{ link: typed = '' }, choose], [modal, show]] = [useChoices(), useModal()];
+  const [[{ link: typed = '' }], [modal, show]] = [useChoices(), useModal()];
   const sought = nameIn(useSettled(typed.trim(), 400));
   const [pages, pager] = usePages(
     ['queue'],
@@ -29,13 +31,7 @@ export function QueuePage(): ReactNode {
       <header className="heading">
         <h1>Queue</h1>
         <search className="filters">
-          <input
-            type="search"
-            aria-label="Look up a link"
-            placeholder="Look up any short link or code"
-            value={typed}
-            onChange={({ target }) => choose({ link: target.value }, true)}
-          />
+          <SearchBox name="link" label="Look up a link" placeholder="Look up any short link or code" />
         </search>
       </header>
       <div className="card">

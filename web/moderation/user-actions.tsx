@@ -5,10 +5,10 @@ import { api, ok, type Schemas } from '../api/client';
 import { labelOf } from '../links/address';
 import { StatusBadge } from '../links/status-badge';
 import { useAct } from '../ui/act';
-import { FormModal } from '../ui/form-modal';
 import { ActionMenu } from '../ui/menu';
 import { Modal, type ShowModal } from '../ui/modal';
 import { usePages } from '../ui/pages';
+import { ask } from '../ui/question';
 import { Empty, Loaded } from '../ui/states';
 import { Table } from '../ui/table';
 import { BlockModal } from './block-modal';
@@ -34,28 +34,20 @@ export function UserActions({ user, show }: { user: User; show: ShowModal }): Re
     ));
   const unblock = (): void => act(() => ok(api.DELETE('/internal/v1/users/{id}/block', { params })), 'Unblocked');
   const restore = (): void =>
-    show((close) => (
-      <FormModal
-        title={`Give ${email} a new key?`}
-        verb="Make a key"
-        action={async () => showKey(show, await ok(api.POST('/internal/v1/users/{id}/keys', { params })))}
-        close={close}
-      >
-        <p>Their password and sessions end. With the key they can set a new password.</p>
-      </FormModal>
-    ));
+    ask(show, {
+      title: `Give ${email} a new key?`,
+      consequence: 'Their password and sessions end. With the key they can set a new password.',
+      verb: 'Make a key',
+      action: async () => showKey(show, await ok(api.POST('/internal/v1/users/{id}/keys', { params }))),
+    });
   const remove = (): void =>
-    show((close) => (
-      <FormModal
-        title={`Delete ${email}?`}
-        verb="Delete everything"
-        isDangerous
-        action={() => ok(api.DELETE('/internal/v1/users/{id}', { params }))}
-        close={close}
-      >
-        <p>Their account, links and clicks are erased. This cannot be undone.</p>
-      </FormModal>
-    ));
+    ask(show, {
+      title: `Delete ${email}?`,
+      consequence: 'Their account, links and clicks are erased. This cannot be undone.',
+      verb: 'Delete everything',
+      isDangerous: true,
+      action: () => ok(api.DELETE('/internal/v1/users/{id}', { params })),
+    });
   const actions = [
     { name: 'Their links', run: () => show((close) => <UserLinks user={user} close={close} />) },
     isAdmin && {

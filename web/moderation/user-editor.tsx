@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { api, ok, type Schemas } from '../api/client';
-import { SecretModal } from '../ui/copy';
 import { SelectField, TextField } from '../ui/field';
 import type { Values } from '../ui/form';
 import { FormModal } from '../ui/form-modal';
 import type { ShowModal } from '../ui/modal';
+import { SecretModal } from '../ui/secret-modal';
 
 type User = Schemas['User'];
 

@@ -1,19 +1,21 @@
 import type { ReactNode } from 'react';
 import { useAccount } from '../account/gate';
 import { api, ok, type Schemas } from '../api/client';
+import { SearchBox } from '../ui/choice';
 import { capitalised, Time } from '../ui/format';
 import { useModal } from '../ui/modal';
 import { usePages } from '../ui/pages';
-import { useChoices, useSettled } from '../ui/query-string';
+import { useChoices } from '../ui/query-string';
 import { Empty, Loaded } from '../ui/states';
 import { Table } from '../ui/table';
+import { useSettled } from '../ui/use-settled';
 import { UserActions } from './user-actions';
 import { UserEditor } from './user-editor';
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 export function UsersPage(): ReactNode {
-  const [[{ q = '' }, choose], [modal, show], { role }] = [useChoices(), useModal(), useAccount()];
+  const [[{ q = '' }], [modal, show], { role }] = [useChoices(), useModal(), useAccount()];
   const sought = useSettled(q.trim(), 400);
   const [pages, pager] = usePages(['users', sought], (cursor) => find(sought, cursor));
   return (
@@ -21,13 +23,7 @@ export function UsersPage(): ReactNode {
       <header className="heading">
         <h1>Users</h1>
         <search className="filters">
-          <input
-            type="search"
-            aria-label="Find a user"
-            placeholder="A whole email address, or an id"
-            value={q}
-            onChange={({ target }) => choose({ q: target.value }, true)}
-          />
+          <SearchBox name="q" label="Find a user" placeholder="A whole email address, or an id" />
           {role === 'admin' && (
             <button
               type="button"

@@ -1,11 +1,11 @@
-import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { NewPassword } from '../account/entrance';
-import { readAccount, useAccount } from '../account/gate';
-import { signIn } from '../account/sign-in-page';
+import { useAccount } from '../account/gate';
+import { readAccount, signIn } from '../account/session';
 import { addressOf, api, ok } from '../api/client';
 import { setAccount } from '../api/queries';
 import { Card } from '../ui/card';
+import { DownloadLink } from '../ui/download-link';
 import { TextField } from '../ui/field';
 import type { Values } from '../ui/form';
 import { FormModal } from '../ui/form-modal';
@@ -64,11 +64,7 @@ export function Account(): ReactNode {
       <Card
         title="Your data"
         about="Everything that Kurz holds about you, with your links and their clicks, as JSON Lines."
-        action={
-          <a className="button" href={addressOf('/api/v1/me/export')} download>
-            <Download /> Download
-          </a>
-        }
+        action={<DownloadLink href={addressOf('/api/v1/me/export')}>Download</DownloadLink>}
       />
       <Card
         title="Delete your account"

@@ -1,7 +1,7 @@
-import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useAccount } from '../account/gate';
 import { api, ok, type Schemas } from '../api/client';
+import { useDomains } from '../api/lists';
 import { useAct } from '../ui/act';
 import { Card } from '../ui/card';
 import { Copyable } from '../ui/copy';
@@ -9,6 +9,7 @@ import { TextField } from '../ui/field';
 import { FormModal } from '../ui/form-modal';
 import { ActionMenu } from '../ui/menu';
 import { useModal } from '../ui/modal';
+import { ask } from '../ui/question';
 import { Loaded } from '../ui/states';
 import { Table } from '../ui/table';
 import { DomainEditor } from './domain-editor';
@@ -17,7 +18,7 @@ type Domain = Schemas['Domain'];
 
 export function Domains(): ReactNode {
   const [{ role, user_id }, [modal, show], act] = [useAccount(), useModal(), useAct()];
-  const list = useQuery({ queryKey: ['domains'], queryFn: () => ok(api.GET('/api/v1/domains')) });
+  const list = useDomains();
 
   const add = (): void =>
     show((close) => (
@@ -39,20 +40,14 @@ export function Domains(): ReactNode {
   const actionsFor = ({ domain, status, is_default, owner_id }: Domain): ReactNode => {
     const params = { path: { domain } };
     const remove = (): void =>
-      show((close) => (
-        <FormModal
-          title={`Remove ${domain}?`}
-          verb="Remove"
-          isDangerous
-          action={() => ok(api.DELETE('/api/v1/domains/{domain}', { params }))}
-          close={close}
-        >
-          <p>
-            Its links keep working until you delete them. No new ones can be made, and its front page, its page for
-            unknown codes and its app-link files go.
-          </p>
-        </FormModal>
-      ));
+      ask(show, {
+        title: `Remove ${domain}?`,
+        consequence:
+          'Its links keep working until you delete them. No new ones can be made, and its front page, its page for unknown codes and its app-link files go.',
+        verb: 'Remove',
+        isDangerous: true,
+        action: () => ok(api.DELETE('/api/v1/domains/{domain}', { params })),
+      });
     if (role !== 'admin' && owner_id !== user_id && status === 'active') return null;
     const actions = [
       status === 'active' && {

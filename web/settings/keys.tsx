@@ -4,13 +4,14 @@ import { useAccount } from '../account/gate';
 import { api, ok, type Schemas } from '../api/client';
 import { Badges } from '../ui/badges';
 import { Card } from '../ui/card';
-import { SecretModal } from '../ui/copy';
 import { Checkbox, Group, TextField } from '../ui/field';
 import type { Values } from '../ui/form';
 import { FormModal } from '../ui/form-modal';
 import { Time } from '../ui/format';
 import { useModal } from '../ui/modal';
 import { usePages } from '../ui/pages';
+import { ask } from '../ui/question';
+import { SecretModal } from '../ui/secret-modal';
 import { Empty, Loaded } from '../ui/states';
 import { Table } from '../ui/table';
 
@@ -55,17 +56,13 @@ export function Keys(): ReactNode {
       </FormModal>
     ));
   const revoke = ({ id, name }: Key): void =>
-    show((close) => (
-      <FormModal
-        title={`Revoke “${name}”?`}
-        verb="Revoke"
-        isDangerous
-        action={() => ok(api.DELETE('/api/v1/keys/{id}', { params: { path: { id } } }))}
-        close={close}
-      >
-        <p>Whatever uses this key stops working at once.</p>
-      </FormModal>
-    ));
+    ask(show, {
+      title: `Revoke “${name}”?`,
+      consequence: 'Whatever uses this key stops working at once.',
+      verb: 'Revoke',
+      isDangerous: true,
+      action: () => ok(api.DELETE('/api/v1/keys/{id}', { params: { path: { id } } })),
+    });
 
   return (
     <Card

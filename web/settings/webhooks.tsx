@@ -6,12 +6,13 @@ import { withScheme } from '../links/address';
 import { useAct } from '../ui/act';
 import { Badges } from '../ui/badges';
 import { Card } from '../ui/card';
-import { SecretModal } from '../ui/copy';
 import { AddressField, Checkbox, Group } from '../ui/field';
 import type { Values } from '../ui/form';
 import { FormModal } from '../ui/form-modal';
 import { ActionMenu } from '../ui/menu';
 import { useModal } from '../ui/modal';
+import { ask } from '../ui/question';
+import { SecretModal } from '../ui/secret-modal';
 import { Empty, Loaded } from '../ui/states';
 import { Table } from '../ui/table';
 import { DeliveriesModal } from './deliveries-modal';
@@ -58,17 +59,13 @@ export function Webhooks(): ReactNode {
   const actionsFor = (webhook: Webhook): ReactNode => {
     const [params, isOff] = [{ path: { id: webhook.id } }, webhook.is_disabled];
     const remove = (): void =>
-      show((close) => (
-        <FormModal
-          title="Delete the webhook?"
-          verb="Delete"
-          isDangerous
-          action={() => ok(api.DELETE('/api/v1/webhooks/{id}', { params }))}
-          close={close}
-        >
-          <p>Nothing more is sent to {webhook.url}.</p>
-        </FormModal>
-      ));
+      ask(show, {
+        title: 'Delete the webhook?',
+        consequence: `Nothing more is sent to ${webhook.url}.`,
+        verb: 'Delete',
+        isDangerous: true,
+        action: () => ok(api.DELETE('/api/v1/webhooks/{id}', { params })),
+      });
     const toggle = (): Promise<unknown> =>
       ok(api.PATCH('/api/v1/webhooks/{id}', { params, body: { is_disabled: !isOff } }));
     const actions = [

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { addressOf, type Schemas } from '../api/client';
+import { Figure } from '../ui/figure';
 import { count, number } from '../ui/format';
 import { Table } from '../ui/table';
 
@@ -29,10 +30,7 @@ export function ImportReport({ job, children }: { job: Schemas['Import']; childr
       {job.failure && <p className="notice alarm">{job.failure}</p>}
       <dl className="figures part">
         {Object.entries(figures).map(([name, value]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{number(value)}</dd>
-          </div>
+          <Figure key={name} name={name} value={value} />
         ))}
       </dl>
       <ul className="row wrap" aria-label="How the columns were read">

@@ -1,7 +1,7 @@
-import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { addressOf } from '../api/client';
 import { Card } from '../ui/card';
+import { DownloadLink } from '../ui/download-link';
 import { Importer } from './importer';
 
 export default function TransferPage(): ReactNode {
@@ -19,12 +19,8 @@ export default function TransferPage(): ReactNode {
         about="CSV opens in a spreadsheet. JSON Lines has everything, rules and password hashes too."
         action={
           <div className="row">
-            <a className="button" href={addressOf('/api/v1/exports/links', { format: 'csv' })} download>
-              <Download /> CSV
-            </a>
-            <a className="button" href={addressOf('/api/v1/exports/links', { format: 'jsonl' })} download>
-              <Download /> JSON Lines
-            </a>
+            <DownloadLink href={addressOf('/api/v1/exports/links', { format: 'csv' })}>CSV</DownloadLink>
+            <DownloadLink href={addressOf('/api/v1/exports/links', { format: 'jsonl' })}>JSON Lines</DownloadLink>
           </div>
         }
       />

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { announce, complain } from './toasts';
 
-export type Act = (call: () => Promise<unknown>, success: string) => void;
+type Act = (call: () => Promise<unknown>, success: string) => void;
 
 /** For a change that has no form: says how it went. */
 export function useAct(): Act {

@@ -1,7 +1,6 @@
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { copy } from './clipboard';
-import { Modal } from './modal';
 import { announce } from './toasts';
 
 export function CopyButton({ text, label }: { text: string; label: string }): ReactNode {
@@ -20,21 +19,5 @@ export function Copyable({ text, label }: { text: string; label: string }): Reac
       <code>{text}</code>
       <CopyButton text={text} label={label} />
     </span>
-  );
-}
-
-export function SecretModal({ title, secret, close }: { title: string; secret: string; close: () => void }): ReactNode {
-  return (
-    <Modal title={title} close={close}>
-      <div className="stack">
-        <p className="soft">It is shown only this once, so save it now.</p>
-        <Copyable text={secret} label="Copy it" />
-        <footer>
-          <button type="button" className="primary" onClick={close}>
-            Done
-          </button>
-        </footer>
-      </div>
-    </Modal>
   );
 }

@@ -2,7 +2,7 @@ import { Menu } from '@base-ui/react/menu';
 import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-export interface Action {
+interface Action {
   name: string;
   run: () => void;
   isDangerous?: boolean;

@@ -1,4 +1,3 @@
-import { useEffect, useState } from 'react';
 import { navigate, useSearch } from 'wouter/use-browser-location';
 
 export type Choices = Partial<Record<string, string>>;
@@ -13,14 +12,4 @@ export function useChoices(): [Choices, (changes: Choices, replace?: boolean) =>
     navigate(query.size > 0 ? `?${query.toString()}` : location.pathname, { replace });
   };
   return [Object.fromEntries([...parameters].filter(([, value]) => value)), choose];
-}
-
-/** The value, once it has stood still for a moment. */
-export function useSettled<T>(value: T, pause = 250): T {
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), pause);
-    return () => clearTimeout(timer);
-  }, [value, pause]);
-  return settled;
 }

@@ -2,8 +2,7 @@ import { CircleUser } from 'lucide-react';
 import { Suspense, type ComponentType, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useAccount } from '../account/gate';
-import { api, ok } from '../api/client';
-import { setAccount } from '../api/queries';
+import { signOut } from '../account/session';
 import icon from '../icon.svg';
 import { Boundary } from './boundary';
 import { ActionMenu } from './menu';
@@ -21,7 +20,7 @@ export function Shell({ places, area }: { places: Place[]; area?: string }): Rea
   const here = places.find(({ path }) => path === `/${location.split('/')[1] ?? ''}`);
   const actions = [
     { name: 'API documentation', run: () => void open(area ? '/internal/docs' : '/api/docs') },
-    { name: 'Sign out', run: () => void ok(api.DELETE('/api/v1/session')).then(() => setAccount(null), complain) },
+    { name: 'Sign out', run: () => void signOut().catch(complain) },
   ];
   return (
     <>

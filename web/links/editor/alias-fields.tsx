@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, ApiError, ok } from '../../api/client';
-import { useActiveDomains } from '../../api/queries';
+import { useActiveDomains } from '../../api/lists';
 import { Checkbox, SelectField, TextField } from '../../ui/field';
-import { useSettled } from '../../ui/query-string';
+import { useSettled } from '../../ui/use-settled';
 import type { DraftProps } from './draft';
 
 export function AliasFields({ draft, change }: DraftProps): ReactNode {

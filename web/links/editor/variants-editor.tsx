@@ -2,12 +2,8 @@ import { Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { AddressField, Group, TextField } from '../../ui/field';
 import { percent } from '../../ui/format';
+import { letterOf } from '../variant-letter';
 import type { DraftProps, VariantDraft } from './draft';
-
-/** What reports call a variant that has no name. */
-export function letterOf(place: number): string {
-  return String.fromCharCode(65 + place);
-}
 
 export function VariantsEditor({ draft: { variants, long_url }, change }: DraftProps): ReactNode {
   const total = variants.reduce((sum, { weight }) => sum + (Number(weight) || 0), 0);

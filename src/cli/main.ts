@@ -52,6 +52,6 @@ process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
 try {
   await run(process.argv.slice(2));
 } catch (error) {
-  const { report } = await import('./output.js');
+  const { report } = await import('./report.js');
   process.exit(report(error, process.argv.includes('--json')));
 }

@@ -1,13 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { access, constants, rename, rm, stat } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import type { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import { styleText } from 'node:util';
-import { Problem } from '../common/problem.js';
-import { StartupError } from '../common/startup-error.js';
-import { EXIT, Failure } from './failure.js';
 
 /** Users' text, without what a terminal would take for a command. */
 export function plain(text: string): string {
@@ -43,31 +34,4 @@ export function showProgress(label = '', done = 0, total = 0): void {
   const share = total > 0 ? Math.min(done / total, 1) : 0;
   const bar = total > 0 ? ` ${'█'.repeat(Math.round(30 * share)).padEnd(30, '░')} ${Math.floor(100 * share)}%` : '';
   process.stderr.write(`\r\x1b[K${label}${bar}`);
-}
-
-/** A file appears whole or not at all, and is its owner's alone unless it is meant to be shown. */
-export async function save(content: Readable, file: string | undefined, mode = 0o600): Promise<void> {
-  if (file === undefined || file === '-') return pipeline(content, process.stdout, { end: false });
-  if ((await stat(file).catch(() => undefined))?.isFile() === false) return pipeline(content, createWriteStream(file));
-  await access(dirname(file), constants.W_OK);
-  const draft = `${file}.${randomUUID().slice(0, 8)}.part`;
-  try {
-    await pipeline(content, createWriteStream(draft, { mode }));
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
-  }
-}
-
-/** Says what went wrong, and gives the exit code. */
-export function report(error: unknown, asJson: boolean): number {
-  showProgress();
-  const { message, code, syscall } = error as NodeJS.ErrnoException;
-  if (code === 'ECONNRESET') return report(new Failure(EXIT.unavailable, 'The answer broke off. Try again.'), asJson);
-  if (error instanceof Failure && error.problem && asJson) console.error(JSON.stringify(error.problem));
-  else if (error instanceof Failure || error instanceof StartupError || error instanceof Problem || syscall)
-    warn(message);
-  else console.error(error);
-  if (error instanceof Problem) return EXIT.unavailable;
-  return error instanceof Failure ? error.exitCode : EXIT.refused;
 }

@@ -1,6 +1,6 @@
 import { Api } from '../api.js';
 import type { Invocation } from '../invocation.js';
-import { save } from '../output.js';
+import { save } from '../save.js';
 
 export async function exportFile({ options }: Invocation): Promise<void> {
   const [api, output] = [new Api(), options.output as string | undefined];

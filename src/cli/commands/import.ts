@@ -5,7 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Api } from '../api.js';
 import type { Invocation } from '../invocation.js';
 import { EXIT, Failure } from '../failure.js';
-import { plain, printJson, save, showProgress, warn } from '../output.js';
+import { plain, printJson, showProgress, warn } from '../output.js';
+import { save } from '../save.js';
 
 interface Job extends Record<'rows' | 'rows_done' | 'imported' | 'skipped' | 'failed', number> {
   id: string;

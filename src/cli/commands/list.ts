@@ -1,6 +1,7 @@
 import { Api } from '../api.js';
 import type { Invocation } from '../invocation.js';
-import { wholeNumber, type ShownLink } from '../links.js';
+import { type ShownLink } from '../links.js';
+import { wholeNumber } from '../options.js';
 import { printJson, printRows, warn } from '../output.js';
 
 const HEADER = ['LINK', 'CLICKS', 'STATUS', 'DESTINATION', 'TITLE'];

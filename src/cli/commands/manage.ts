@@ -1,7 +1,8 @@
 import { Api } from '../api.js';
 import type { Invocation } from '../invocation.js';
 import { EXIT, Failure } from '../failure.js';
-import { fieldsOf, locate, type ShownLink } from '../links.js';
+import { locate, type ShownLink } from '../links.js';
+import { fieldsOf } from '../options.js';
 import { printJson, printRows, warn } from '../output.js';
 
 /** What the other lines say already. */

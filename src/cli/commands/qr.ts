@@ -3,7 +3,7 @@ import { Api } from '../api.js';
 import type { Invocation } from '../invocation.js';
 import { EXIT, Failure } from '../failure.js';
 import { locate, type ShownLink } from '../links.js';
-import { save } from '../output.js';
+import { save } from '../save.js';
 
 /** White on black whatever the terminal's own colours, since the blocks stand for the light squares. */
 const lit = (line: string): string => `\x1b[97;40m${line}\x1b[0m`;

@@ -2,7 +2,8 @@ import { createInterface } from 'node:readline';
 import { Api, exitCodeFor } from '../api.js';
 import type { Invocation } from '../invocation.js';
 import { EXIT, Failure } from '../failure.js';
-import { fieldsOf, type ShownLink } from '../links.js';
+import { type ShownLink } from '../links.js';
+import { fieldsOf } from '../options.js';
 import { printJson, warn } from '../output.js';
 
 const AT_ONCE = 1000;

@@ -2,7 +2,8 @@ import { DateTime } from 'luxon';
 import { Api } from '../api.js';
 import type { Invocation } from '../invocation.js';
 import { EXIT, Failure } from '../failure.js';
-import { locate, wholeNumber } from '../links.js';
+import { locate } from '../links.js';
+import { wholeNumber } from '../options.js';
 import { plain, printJson, styled } from '../output.js';
 
 const [HEIGHT, MAX_WIDTH, LISTED] = [6, 60, 5];

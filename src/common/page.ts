@@ -26,6 +26,29 @@ export async function readPage<T extends Position>(
   return items.length > limit ? { items: items.slice(0, limit), next: items[limit - 1] } : { items };
 }
 
+/** Where to go on after a read of up to `count` items, unless that came to the end. */
+export function positionAfter(items: readonly Position[], count: number): Position | undefined {
+  const last = items[count - 1];
+  return last && { createdAt: last.createdAt, id: last.id };
+}
+
+/** For a list of leads, some of which no longer hold: reads on until `count` do, or the list ends. */
+export async function followLeads<Lead extends Position, T>(
+  read: (after: Position, count: number) => Promise<Lead[]>,
+  follow: (lead: Lead) => Promise<T | undefined>,
+  after: Position,
+  count: number,
+): Promise<T[]> {
+  const found: T[] = [];
+  for (let next: Position | undefined = after; next && found.length < count;) {
+    const wanted = count - found.length;
+    const leads = await read(next, wanted);
+    found.push(...(await Promise.all(leads.map(follow))).filter((item) => item !== undefined));
+    next = positionAfter(leads, wanted);
+  }
+  return found;
+}
+
 export function newestFirst(a: Position, b: Position): number {
   return b.createdAt - a.createdAt || Number(b.id > a.id) - Number(b.id < a.id);
 }

@@ -2,7 +2,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { MINUTE } from '../../common/clock.js';
 import { inGroups } from '../../common/in-groups.js';
 import { Lifecycle } from '../../common/lifecycle.js';
-import { NEWEST, type Position } from '../../common/page.js';
+import { NEWEST, positionAfter, type Position } from '../../common/page.js';
 import { Chores } from '../../common/storage/chores.js';
 import { RecordStore } from '../../common/storage/record-store.js';
 import { Cases } from '../abuse/index.js';
@@ -77,7 +77,6 @@ export class StoreEraser implements OnModuleInit {
       await this.editor.change(link, markerOf);
       await this.eraseNotesOn(link.id);
     });
-    const last = links[PAGE - 1];
-    return last && { createdAt: last.createdAt, id: last.id };
+    return positionAfter(links, PAGE);
   }
 }

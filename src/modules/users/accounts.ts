@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Clock, DAY } from '../../common/clock.js';
-import { NEWEST, type Position } from '../../common/page.js';
+import { followLeads, NEWEST, type Position } from '../../common/page.js';
 import { Problem } from '../../common/problem.js';
 import { Journal } from '../../common/storage/journal.js';
 import { RecordStore, type Shelf } from '../../common/storage/record-store.js';
@@ -56,11 +56,13 @@ export class Accounts {
   }
 
   /** Newest first. */
-  async list(after: Position, count: number): Promise<User[]> {
-    const leads = await this.directory.newest(after, count);
-    const users = (await Promise.all(leads.map(({ id }) => this.find(id)))).filter((user) => user !== undefined);
-    const last = leads[count - 1];
-    return last && users.length < count ? [...users, ...(await this.list(last, count - users.length))] : users;
+  list(after: Position, count: number): Promise<User[]> {
+    return followLeads(
+      (...range) => this.directory.newest(...range),
+      ({ id }) => this.find(id),
+      after,
+      count,
+    );
   }
 
   /** Applies only if no user has the email address. */
@@ -81,6 +83,13 @@ export class Accounts {
         return next;
       }
     }
+  }
+
+  /** Ends every session too. Without a hash the user has no password, and can set one with a key. */
+  async setPassword(id: string, passwordHash: string | undefined): Promise<User> {
+    const user = await this.change(id, (latest) => ({ ...latest, passwordHash }));
+    await this.sessions.endAll(id);
+    return user;
   }
 
   /** From now on the account is not found, and none of its credentials work. */

@@ -5,7 +5,6 @@ import { RegisterStore } from '../../common/storage/register-store.js';
 import { Accounts } from './accounts.js';
 import { hashSecret, issueKey } from './api-key.js';
 import { AuditLog } from './audit-log.js';
-import { Sessions } from './sign-in/sessions.js';
 import { ApiKeyStore } from './storage/api-key-store.js';
 import type { User } from './user.js';
 
@@ -23,7 +22,6 @@ export class FirstAdmin {
     private readonly registers: RegisterStore,
     private readonly accounts: Accounts,
     private readonly keys: ApiKeyStore,
-    private readonly sessions: Sessions,
     private readonly audit: AuditLog,
     private readonly clock: Clock,
   ) {}
@@ -45,8 +43,7 @@ export class FirstAdmin {
     const user = await this.ensureUser();
     const { secret } = issueKey(user, '', 0);
     await this.applyKey(user, hashSecret(secret));
-    await this.accounts.change(user.id, (latest) => ({ ...latest, passwordHash: undefined }));
-    await this.sessions.endAll(user.id);
+    await this.accounts.setPassword(user.id, undefined);
     await this.audit.record(null, 'user.issue_key', user.id);
     return secret;
   }

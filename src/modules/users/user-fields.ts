@@ -2,13 +2,18 @@ import { Injectable } from '@nestjs/common';
 import { Settings } from '../../common/config/settings.js';
 import { invalid } from '../../common/problem.js';
 import { Accounts } from './accounts.js';
-import type { Role } from './user.js';
+import type { Role, User } from './user.js';
 
 /** What an admin sets on a user. Null clears; absence keeps. */
 export interface UserFields {
   role?: Role;
   tier?: string;
   subject?: string | null;
+}
+
+export function withFields(user: User, fields: UserFields): User {
+  const { role = user.role, tier = user.tier, subject = user.subject } = fields;
+  return { ...user, role, tier, subject: subject ?? undefined };
 }
 
 @Injectable()

@@ -1,4 +1,4 @@
-import { NIL } from 'uuid';
+import { NIL, v7 as uuid } from 'uuid';
 
 export const ROLES = ['user', 'moderator', 'admin'] as const;
 
@@ -26,6 +26,10 @@ export interface User {
 
 /** Stands for a caller without credentials. It is in no store, so nobody can reach the links that it owns. */
 export const ANONYMOUS: User = { id: NIL, version: 1, email: '', role: 'user', tier: 'anonymous', createdAt: 0 };
+
+export function newUser(email: string, createdAt: number): User {
+  return { id: uuid(), version: 1, email: email.toLowerCase(), role: 'user', tier: 'standard', createdAt };
+}
 
 /** Each role includes those before it. */
 export function hasRole(user: User, role: Role): boolean {

@@ -2,7 +2,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Clock, MINUTE, SECOND } from '../../../common/clock.js';
 import { inGroups } from '../../../common/in-groups.js';
 import { Lifecycle } from '../../../common/lifecycle.js';
-import { NEWEST } from '../../../common/page.js';
+import { NEWEST, positionAfter } from '../../../common/page.js';
 import { Chores } from '../../../common/storage/chores.js';
 import { LinkEditor, LinkStore, withBlocks, type LinkKey } from '../../links/index.js';
 import { Blocklist } from '../blocklist/blocklist.js';
@@ -52,8 +52,8 @@ export class TakedownWorker implements OnModuleInit {
       return [keys, next === undefined ? undefined : { ...takedown, cursor: next }];
     }
     const links = await this.links.listByOwner(takedown.ownerId, takedown.after ?? NEWEST, PAGE);
-    const last = links[PAGE - 1];
-    return [links, last && { ...takedown, after: { createdAt: last.createdAt, id: last.id } }];
+    const after = positionAfter(links, PAGE);
+    return [links, after && { ...takedown, after }];
   }
 
   private async recheck(recheck: Recheck): Promise<void> {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as uuid } from 'uuid';
 import { Clock, HOUR } from '../../../common/clock.js';
-import type { Position } from '../../../common/page.js';
+import { followLeads, type Position } from '../../../common/page.js';
 import { Journal } from '../../../common/storage/journal.js';
 import { RecordStore, type Shelf } from '../../../common/storage/record-store.js';
 import { keyOf, type Link, type LinkKey } from '../../links/index.js';
@@ -50,12 +50,10 @@ export class Cases {
   }
 
   /** Newest first. Two first notes at once may both open a case, and then the one that the link does not name is void. */
-  async open(after: Position, count: number): Promise<OpenCase[]> {
-    const queued = await this.queue.newest(after, count);
-    const named = await Promise.all(queued.map(({ id }) => this.records.get(place(id), 'place')));
-    const open = queued.filter(({ createdAt }, index) => named[index]?.createdAt === createdAt);
-    const last = queued[count - 1];
-    return last && open.length < count ? [...open, ...(await this.open(last, count - open.length))] : open;
+  open(after: Position, count: number): Promise<OpenCase[]> {
+    const unlessVoid = async (queued: OpenCase): Promise<OpenCase | undefined> =>
+      (await this.records.get(place(queued.id), 'place'))?.createdAt === queued.createdAt ? queued : undefined;
+    return followLeads((...range) => this.queue.newest(...range), unlessVoid, after, count);
   }
 
   /** Gives false if there was none. */

@@ -1,5 +1,4 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { v7 as uuid } from 'uuid';
 import { Clock } from '../../../common/clock.js';
 import { Problem } from '../../../common/problem.js';
 import type { Caller } from '../access.js';
@@ -7,8 +6,8 @@ import { Accounts } from '../accounts.js';
 import { issueKey, type IssuedKey } from '../api-key.js';
 import { AuditLog } from '../audit-log.js';
 import { ApiKeyStore } from '../storage/api-key-store.js';
-import { UserFieldRules, type UserFields } from '../user-fields.js';
-import type { User } from '../user.js';
+import { UserFieldRules, withFields, type UserFields } from '../user-fields.js';
+import { newUser } from '../user.js';
 
 /** Creates a user, and gives their first key. */
 export class CreateUser extends Command<IssuedKey> {
@@ -32,9 +31,8 @@ export class CreateUserHandler implements ICommandHandler<CreateUser> {
 
   async execute({ caller, fields }: CreateUser): Promise<IssuedKey> {
     await this.rules.check(fields);
-    const { role = 'user', tier = 'standard' } = fields;
-    const [email, subject] = [fields.email.toLowerCase(), fields.subject ?? undefined];
-    const user: User = { id: uuid(), version: 1, email, role, tier, subject, createdAt: this.clock.now() };
+    const user = withFields(newUser(fields.email, this.clock.now()), fields);
+    const { email, role, tier } = user;
     if (!(await this.accounts.insert(user))) {
       const holder = await this.accounts.findByEmail(email);
       throw new Problem(

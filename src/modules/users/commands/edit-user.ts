@@ -2,7 +2,7 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { Caller } from '../access.js';
 import { Accounts, refuseIfFirstAdmin } from '../accounts.js';
 import { AuditLog } from '../audit-log.js';
-import { UserFieldRules, type UserFields } from '../user-fields.js';
+import { UserFieldRules, withFields, type UserFields } from '../user-fields.js';
 import type { User } from '../user.js';
 
 export class EditUser extends Command<User> {
@@ -26,9 +26,9 @@ export class EditUserHandler implements ICommandHandler<EditUser> {
   async execute({ caller, userId, fields }: EditUser): Promise<User> {
     await this.rules.check(fields, userId);
     const edited = await this.accounts.change(userId, (user) => {
-      const { role = user.role, tier = user.tier, subject = user.subject } = fields;
-      if (role !== 'admin') refuseIfFirstAdmin(user, 'demoted');
-      return { ...user, role, tier, subject: subject ?? undefined };
+      const next = withFields(user, fields);
+      if (next.role !== 'admin') refuseIfFirstAdmin(user, 'demoted');
+      return next;
     });
     const detail = `role ${edited.role}, tier ${edited.tier}${fields.subject === undefined ? '' : ', subject changed'}`;
     await this.audit.record(caller, 'user.edit', userId, detail);

@@ -4,7 +4,6 @@ import type { Caller } from '../access.js';
 import { Accounts } from '../accounts.js';
 import { issueKey, type IssuedKey } from '../api-key.js';
 import { AuditLog } from '../audit-log.js';
-import { Sessions } from '../sign-in/sessions.js';
 import { ApiKeyStore } from '../storage/api-key-store.js';
 
 /** Gives a new key to a user who has lost theirs or their password. The password goes, so that the key can set one. */
@@ -22,14 +21,12 @@ export class RestoreAccessHandler implements ICommandHandler<RestoreAccess> {
   constructor(
     private readonly accounts: Accounts,
     private readonly keys: ApiKeyStore,
-    private readonly sessions: Sessions,
     private readonly audit: AuditLog,
     private readonly clock: Clock,
   ) {}
 
   async execute({ caller, userId }: RestoreAccess): Promise<IssuedKey> {
-    const user = await this.accounts.change(userId, (latest) => ({ ...latest, passwordHash: undefined }));
-    await this.sessions.endAll(userId);
+    const user = await this.accounts.setPassword(userId, undefined);
     const issued = issueKey(user, 'issued by an admin', this.clock.now());
     await this.keys.save(issued.key);
     await this.audit.record(caller, 'user.issue_key', userId);

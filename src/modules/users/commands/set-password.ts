@@ -4,7 +4,6 @@ import { invalid, Problem } from '../../../common/problem.js';
 import type { Caller } from '../access.js';
 import { Accounts } from '../accounts.js';
 import { scopesAllowedTo } from '../api-key.js';
-import { Sessions } from '../sign-in/sessions.js';
 import { SignInLimit } from '../sign-in/sign-in-limit.js';
 
 export class SetPassword extends Command<void> {
@@ -21,7 +20,6 @@ export class SetPassword extends Command<void> {
 export class SetPasswordHandler implements ICommandHandler<SetPassword> {
   constructor(
     private readonly accounts: Accounts,
-    private readonly sessions: Sessions,
     private readonly limit: SignInLimit,
   ) {}
 
@@ -35,8 +33,6 @@ export class SetPasswordHandler implements ICommandHandler<SetPassword> {
       if (!(await isPassword(currentPassword, user.passwordHash)))
         throw new Problem('forbidden', 'current_password is wrong');
     }
-    const passwordHash = await hashPassword(password);
-    await this.accounts.change(user.id, (latest) => ({ ...latest, passwordHash }));
-    await this.sessions.endAll(user.id);
+    await this.accounts.setPassword(user.id, await hashPassword(password));
   }
 }

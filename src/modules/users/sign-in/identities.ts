@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { v7 as uuid } from 'uuid';
 import { Clock } from '../../../common/clock.js';
 import { Settings } from '../../../common/config/settings.js';
 import { email as emailField } from '../../../common/http/field.js';
 import { Problem } from '../../../common/problem.js';
 import { Accounts } from '../accounts.js';
-import type { User } from '../user.js';
+import { newUser, type User } from '../user.js';
 
 /** Claims that the identity provider has signed. */
 export interface Identity {
@@ -31,10 +30,8 @@ export class Identities {
       throw refusal('the provider has not verified an email address for it');
     const address = (email as string).toLowerCase();
 
-    if (this.settings.signIn.allowsSignUp && !(await this.accounts.findByEmail(address))) {
-      const createdAt = this.clock.now();
-      await this.accounts.insert({ id: uuid(), version: 1, email: address, role: 'user', tier: 'standard', createdAt });
-    }
+    if (this.settings.signIn.allowsSignUp && !(await this.accounts.findByEmail(address)))
+      await this.accounts.insert(newUser(address, this.clock.now()));
     const holder = await this.accounts.findByEmail(address);
     if (!holder || holder.isFirstAdmin) throw refusal('no user has its email address. Ask an admin to create one');
     return this.accounts.change(holder.id, (user) => {

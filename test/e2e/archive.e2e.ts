@@ -1,6 +1,6 @@
 import { AGENTS } from '../support/agents.js';
+import { queryArchive } from '../support/archive.js';
 import { useDeployment } from '../support/deployment.js';
-import { queryArchive } from '../support/search.js';
 import { eventually } from '../support/wait.js';
 
 const [MINUTE, DAY] = [60_000, 86_400_000];

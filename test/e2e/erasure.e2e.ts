@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { plantInArchive, queryArchive } from '../support/archive.js';
 import { useDeployment } from '../support/deployment.js';
-import { dumpStores, placesWith, plantInArchive, queryArchive } from '../support/search.js';
 import { useService } from '../support/service.js';
+import { dumpStores, placesWith } from '../support/store-dump.js';
 import { eventually } from '../support/wait.js';
 
 const [MINUTE, DAY] = [60_000, 86_400_000];

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { run, settingsOf, useFolder } from '../support/manifests.js';
+import { useFolder } from '../support/folder.js';
+import { run, settingsOf } from '../support/manifests.js';
 
 const REQUIRED = {
   KURZ_BASE_URL: 'https://short.example',

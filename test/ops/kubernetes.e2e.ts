@@ -4,7 +4,8 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import { createSecurity } from '../servers/security.js';
-import { run, settingsOf, useFolder } from '../support/manifests.js';
+import { useFolder } from '../support/folder.js';
+import { run, settingsOf } from '../support/manifests.js';
 import { eventually } from '../support/wait.js';
 
 const COMPONENT = 'app.kubernetes.io/component';

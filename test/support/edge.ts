@@ -1,23 +1,13 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  chmodSync,
-  closeSync,
-  copyFileSync,
-  mkdtempSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, closeSync, copyFileSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { Agent, request, type RequestOptions } from 'node:https';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { createSecurity } from '../servers/security.js';
 import { AGENTS } from './agents.js';
+import { makeFolder, removeFolder } from './folder.js';
 import { freePorts, send } from './http.js';
 import { eventually } from './wait.js';
 
@@ -28,7 +18,7 @@ type Options = RequestOptions & { body?: string | Buffer };
 
 /** nginx with docker/edge/nginx.conf as it ships. In the files that it includes, only addresses are changed. */
 export class Edge {
-  readonly folder = mkdtempSync(join(tmpdir(), 'kurz-edge-'));
+  readonly folder = makeFolder();
   httpPort = 0;
   httpsPort = 0;
   ca = '';
@@ -107,7 +97,7 @@ export class Edge {
 
   async dispose() {
     await this.stop();
-    rmSync(this.folder, { recursive: true, force: true });
+    removeFolder(this.folder);
   }
 
   private path(name: string) {

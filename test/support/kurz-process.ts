@@ -1,15 +1,14 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { makeFolder, removeFolder } from './folder.js';
 import { freePorts } from './http.js';
 
 export type Env = Record<string, string | undefined>;
 
 /** The built product as a real process, with a folder and two ports of its own that it keeps across restarts. */
 export class KurzProcess {
-  readonly folder = mkdtempSync(join(tmpdir(), 'kurz-'));
+  readonly folder = makeFolder();
   readonly dataDir = join(this.folder, 'kurz-data');
   stdout = '';
   stderr = '';
@@ -84,6 +83,6 @@ export class KurzProcess {
 
   async dispose() {
     await this.stop('SIGKILL');
-    rmSync(this.folder, { recursive: true, force: true });
+    removeFolder(this.folder);
   }
 }

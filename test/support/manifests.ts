@@ -1,7 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { Environment, type Variables } from '../../src/common/config/environment.js';
 import { Settings } from '../../src/common/config/settings.js';
 
@@ -16,11 +13,4 @@ export function settingsOf(variables: Variables) {
   const settings = new Settings(environment);
   expect(environment.unknownNames()).toEqual([]);
   return settings;
-}
-
-/** An empty folder for a whole file. */
-export function useFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'kurz-'));
-  afterAll(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
 }

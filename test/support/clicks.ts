@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import { CLICK_COLUMNS, encodeBatch, type ClickBatch } from '../../src/modules/analytics/click-batch.js';
 
-export type Click = Partial<Record<(typeof CLICK_COLUMNS)[number], string | number>>;
+type Click = Partial<Record<(typeof CLICK_COLUMNS)[number], string | number>>;
 
 export function aBatch(clicks: Click[]): ClickBatch {
   const id = randomUUID();

@@ -3,7 +3,7 @@ import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
-export interface Received {
+interface Received {
   method: string;
   url: URL;
   headers: IncomingHttpHeaders;
@@ -11,7 +11,7 @@ export interface Received {
 }
 
 /** `hang` never answers, and `cut` breaks the connection after this much of a longer body. */
-export type Reply = { status?: number; type?: string; headers?: object; body?: unknown; cut?: boolean } | 'hang';
+type Reply = { status?: number; type?: string; headers?: object; body?: unknown; cut?: boolean } | 'hang';
 
 /** Stands in on loopback for someone else's service, for a whole file. `answer` can be swapped. */
 export function useService(answer: (request: Received) => Reply) {

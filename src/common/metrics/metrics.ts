@@ -4,7 +4,7 @@ import type { Breaker } from '../storage/breaker.js';
 /** One value, or one for each combination of labels. */
 type Reading = number | (readonly [labels: Record<string, string | number>, value: number])[];
 
-export interface Description {
+interface Description {
   readonly name: string;
   readonly help: string;
   /** Their values come from short, fixed lists. None may hold a code, or anything else that a caller chooses. */

@@ -26,7 +26,7 @@ export const AUDIT_ACTIONS = [
   'installation.import',
 ] as const;
 
-export interface AuditEntry extends Position {
+interface AuditEntry extends Position {
   /** Null when Kurz acted by itself. */
   readonly actorId: string | null;
   readonly action: (typeof AUDIT_ACTIONS)[number];

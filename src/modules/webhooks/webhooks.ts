@@ -15,7 +15,7 @@ import { newSecret, type Attempt, type EventType, type Webhook } from './webhook
 export const NO_SUCH_WEBHOOK = 'You have no webhook with this id.';
 export const WEBHOOK_CALLS = { name: 'user', of: 'changes and tests of webhooks', limit: 60, windowSeconds: 60 };
 
-export interface WebhookChanges {
+interface WebhookChanges {
   url?: string;
   events?: EventType[];
   is_disabled?: boolean;

@@ -17,9 +17,9 @@ import { ThreatServices } from '../services/threat-services.js';
 import { WatchList } from '../storage/watch-list.js';
 
 /** When the outside services are asked about a link. */
-export type Asking = 'always' | 'if-they-block-it' | 'never';
+type Asking = 'always' | 'if-they-block-it' | 'never';
 
-export interface Outcome {
+interface Outcome {
   /** Whether a list or a service blocks the link now. */
   readonly isWatched: boolean;
   /** Whether a service gave no answer. */

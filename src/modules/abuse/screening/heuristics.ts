@@ -7,7 +7,7 @@ import { SHORTENERS, WELL_KNOWN_DOMAINS } from './known-domains.js';
 import { addressIn, isPrivateHost } from './private-host.js';
 import { skeletonOf, toAscii } from './skeleton.js';
 
-export interface Impression {
+interface Impression {
   /** The well-known domain that the host is made to look like. */
   readonly imitates?: string;
   /** What a moderator should look at. Honest links do these things too, so they are not refused. */

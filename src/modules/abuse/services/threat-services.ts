@@ -9,7 +9,7 @@ import { isPrivateHost } from '../screening/private-host.js';
 import { RefusedQuestion, type ThreatService } from './threat-service.js';
 import { WebRisk } from './web-risk.js';
 
-export interface Opinions {
+interface Opinions {
   readonly findings: Finding[];
   /** The services that gave no answer. */
   readonly silent: Finding['source'][];

@@ -4,10 +4,10 @@ import { Settings } from '../../../common/config/settings.js';
 import { callService, describeFailure } from '../../../common/http/outbound.js';
 import { Problem } from '../../../common/problem.js';
 
-export const NO_VIRUSTOTAL = 'VirusTotal is not set up here: it needs KURZ_VIRUSTOTAL_KEY.';
+const NO_VIRUSTOTAL = 'VirusTotal is not set up here: it needs KURZ_VIRUSTOTAL_KEY.';
 export const VIRUSTOTAL_QUOTA = "VirusTotal's quota is used up. A free key has 4 look-ups a minute.";
 
-export type Votes = Record<'malicious' | 'suspicious' | 'harmless' | 'undetected', number>;
+type Votes = Record<'malicious' | 'suspicious' | 'harmless' | 'undetected', number>;
 
 /** Only ever looks an address up. Submitting one would publish it, and have it fetched. */
 @Injectable()

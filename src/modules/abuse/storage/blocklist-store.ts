@@ -33,7 +33,7 @@ export interface FeedState {
 }
 
 /** Small enough for every process to read twice a second. */
-export interface ListState {
+interface ListState {
   readonly entriesVersion: string | undefined;
   readonly feeds: ReadonlyMap<string, FeedState>;
 }

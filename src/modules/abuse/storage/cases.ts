@@ -8,7 +8,7 @@ import { keyOf, type Link, type LinkKey } from '../../links/index.js';
 
 export const MAX_NOTES = 100;
 
-export interface Note {
+interface Note {
   readonly kind: 'report' | 'flag';
   readonly reason: string;
   /** The owner may change the destination as soon as they are found out. */
@@ -19,7 +19,7 @@ export interface Note {
 }
 
 /** A link's place in the queue. Its id is the link's, and its time that of the first note. */
-export interface OpenCase extends Position {
+interface OpenCase extends Position {
   readonly key: LinkKey;
 }
 

@@ -5,7 +5,7 @@ import { keyOf, type Link, type LinkKey } from '../../links/index.js';
 
 const SHARDS = '0123456789abcdef';
 
-export interface Watched {
+interface Watched {
   readonly id: string;
   readonly key: LinkKey;
   /** When every service last gave an answer on the link. */

@@ -2,7 +2,7 @@ import { encode as encodePng } from 'fast-png';
 import { encode } from 'uqr';
 import { invalid } from '../../../common/problem.js';
 
-export interface QrStyle {
+interface QrStyle {
   /** The side, in pixels. */
   readonly size: number;
   /** Six hexadecimal digits each. */

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export const ROOT = resolve('.cluster');
 const SERVERS = join(ROOT, 'servers');
 
-export interface Launch {
+interface Launch {
   command: string[];
   env?: Record<string, string>;
   /** It is ready when this accepts a connection and, if there is one, its log has the pattern. */

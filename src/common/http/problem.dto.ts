@@ -1,7 +1,7 @@
 import { ApiProperty, ApiResponse, ApiSchema, getSchemaPath } from '@nestjs/swagger';
 import { Problem, type ProblemDocument, type ProblemKind } from '../problem.js';
 
-export type ProblemExamples = Partial<Record<ProblemKind, string>>;
+type ProblemExamples = Partial<Record<ProblemKind, string>>;
 
 @ApiSchema({ name: 'Problem', description: 'An RFC 9457 problem document.' })
 export class ProblemResponse implements ProblemDocument {

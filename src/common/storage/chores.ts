@@ -14,7 +14,7 @@ interface Progress {
   readonly cursor?: string;
 }
 
-export interface Sweep {
+interface Sweep {
   /** From the start of one pass to that of the next. */
   readonly interval: number;
   /** When this changes, the next pass does not wait for the interval. */

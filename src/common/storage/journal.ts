@@ -2,7 +2,7 @@ import { MINUTE, type Clock } from '../clock.js';
 import type { Position } from '../page.js';
 import type { RecordStore, Shelf } from './record-store.js';
 
-export interface JournalOptions extends Omit<Shelf<never>, 'holds'> {
+interface JournalOptions extends Omit<Shelf<never>, 'holds'> {
   /** The milliseconds that share a shelf. Few enough that its entries, removed ones included, stay under 100,000. */
   readonly span: number;
 }

@@ -6,7 +6,7 @@ export interface Schema {
   readonly steps: readonly (readonly string[])[];
 }
 
-export interface Migration {
+interface Migration {
   readonly version: number;
   readonly statements: readonly string[];
 }

@@ -10,7 +10,7 @@ interface Uses {
   readonly grants: readonly (readonly [id: string, count: number])[];
 }
 
-export interface Use {
+interface Use {
   readonly isGranted: boolean;
   /** By all visits so far. */
   readonly used: number;

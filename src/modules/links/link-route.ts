@@ -18,7 +18,7 @@ import { changedSince, NO_SUCH_LINK, type LinkReference } from './owned-links.js
 export const WHICH_DOMAIN = 'The domain of the link, if it is not the default one.';
 
 /** A link as a request names it. */
-export interface NamedLink {
+interface NamedLink {
   readonly code: string;
   readonly domain?: unknown;
   readonly versions?: readonly number[];

@@ -11,7 +11,7 @@ const MAX_FORWARDING_FOLDERS = 3;
 
 type Find<T> = (code: string) => Promise<T | undefined>;
 
-export interface Match<T> {
+interface Match<T> {
   readonly link: T;
   readonly code: string;
 }

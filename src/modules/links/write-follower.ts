@@ -13,7 +13,7 @@ export interface SettledWrite {
   readonly link: Link;
 }
 
-export interface WriteConsumer {
+interface WriteConsumer {
   /** Spares reading the links that are of no interest. */
   select?(writes: LinkWrite[]): Promise<LinkWrite[]>;
   /** Must be safe to repeat. */

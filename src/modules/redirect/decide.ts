@@ -53,7 +53,7 @@ export interface Approach extends Extras {
 }
 
 /** Blocks that a link itself cannot know of. */
-export interface Vetoes {
+interface Vetoes {
   isStopped(link: LinkTarget): boolean;
   isListed(location: string, stored: string): boolean;
 }

@@ -20,7 +20,7 @@ export class CreateKeyRequest {
 }
 
 @ApiSchema({ name: 'Key' })
-export class KeyResponse {
+class KeyResponse {
   @ApiProperty({ format: 'uuid', description: 'Names the key.', example: '01a3f2c4-9c07-7e11-8b42-0d7a6c3e5f19' })
   id!: string;
 

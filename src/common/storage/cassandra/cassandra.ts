@@ -16,7 +16,7 @@ const { consistencies, responseErrorCodes } = driver.types;
  * read asks the last of these, and also completes a conditional write that was cut short.
  */
 export type Reach = 'one' | 'region' | 'global' | 'serial' | 'all';
-export type Query = readonly [cql: string, ...values: (string | number)[]];
+type Query = readonly [cql: string, ...values: (string | number)[]];
 
 const LEVELS = {
   one: { consistency: consistencies.localOne },

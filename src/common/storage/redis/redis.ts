@@ -4,7 +4,7 @@ import type { RedisSettings } from '../../config/cluster-settings.js';
 import type { Log } from '../../log.js';
 import { createBreaker } from '../breaker.js';
 
-export type RedisClient = Single | Cluster;
+type RedisClient = Single | Cluster;
 
 const COMMAND_TIMEOUT = 250;
 const RECONNECT_PAUSE = 500;

@@ -16,7 +16,7 @@ const MAX_ENTRIES = 20_000_000;
 /** Small, since redirects wait while one is parsed. */
 const CHUNK_BYTES = 16 * 1024;
 
-export interface FeedContent {
+interface FeedContent {
   readonly digests: DigestSet;
   readonly entries: number;
   readonly unreadable: number;

@@ -43,7 +43,7 @@ const withTotals = (owner: string): string => `link_index LEFT JOIN (
   ) AS totals USING clicks_id`;
 
 /** In the order of clicks, their number takes the place of the time. */
-export type Lead = LinkKey & Position;
+type Lead = LinkKey & Position;
 
 /**
  * A copy of what links are searched and grouped by. Until its parts merge it also holds earlier versions, so what it

@@ -5,7 +5,7 @@ import { detailsOf, inRange, isFiltered, linksOf } from './subject-sql.js';
 
 export const RANKED = ['link', 'tag', 'domain'] as const;
 
-export interface Rank {
+interface Rank {
   /** A tag, a stored domain, or the id that a link's clicks have. */
   readonly name: string;
   readonly clicks: number;

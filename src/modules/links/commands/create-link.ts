@@ -19,7 +19,7 @@ import { unlistedCode } from '../short-code.js';
 import { LinkStore } from '../storage/link-store.js';
 import { ReservationStore, type Reservation } from '../storage/reservation-store.js';
 
-export interface NewLinkFields extends LinkFields {
+interface NewLinkFields extends LinkFields {
   long_url: string;
   custom_alias?: string | null;
   domain?: string | null;
@@ -27,7 +27,7 @@ export interface NewLinkFields extends LinkFields {
   reuse?: boolean | null;
 }
 
-export interface Creation {
+interface Creation {
   readonly link: Link;
   readonly isReused: boolean;
 }

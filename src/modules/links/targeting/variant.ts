@@ -6,7 +6,7 @@ export interface Variant {
   readonly name?: string;
 }
 
-export interface NamedVariant {
+interface NamedVariant {
   readonly longUrl: string;
   readonly name: string;
 }

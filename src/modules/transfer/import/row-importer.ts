@@ -38,7 +38,7 @@ export interface Item {
 }
 
 /** `linkId` is set for a link that this job has made. */
-export type Placement = Omit<Result, 'line' | 'old'> & { linkId?: string };
+type Placement = Omit<Result, 'line' | 'old'> & { linkId?: string };
 
 /** Makes a link of a row, unless there is one. Doing it again after a crash gives the same result. */
 @Injectable()

@@ -17,7 +17,7 @@ import { readRows } from '../reading/read-rows.js';
 import { ImportStore } from '../storage/import-store.js';
 import type { ImportJob } from './import-job.js';
 
-export interface ImportOptions extends DateReading {
+interface ImportOptions extends DateReading {
   readonly isDryRun: boolean;
   readonly encoding: string;
 }

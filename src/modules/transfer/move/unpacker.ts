@@ -15,7 +15,7 @@ import { splitLines } from '../reading/lines.js';
 import { decode } from '../reading/read-rows.js';
 import { MOVE_FORMAT, type MoveLine } from './move-file.js';
 
-export type MoveCounts = Partial<Record<MoveLine['type'], number>>;
+type MoveCounts = Partial<Record<MoveLine['type'], number>>;
 
 interface Source {
   /** Makes their first admin ours. */

@@ -41,7 +41,7 @@ const NAMES = Object.entries(SYNONYMS).map(([column, names]) => [column as Colum
 export const NO_DESTINATION_COLUMN = 'long_url, Long URL, Destination URL, URL or target';
 
 /** Without letter case, spacing, punctuation and a remark in brackets. */
-export function plainName(name: string): string {
+function plainName(name: string): string {
   return name
     .slice(0, 100)
     .toLowerCase()

@@ -13,7 +13,7 @@ export const IMPORT_DAYS = 7;
 type Named = Pick<ImportJob, 'id' | 'ownerId'>;
 
 /** A code that a dry run has given out, to which row and for what. */
-export type Rehearsal = readonly [origin: string, digest: string];
+type Rehearsal = readonly [origin: string, digest: string];
 
 const lifetime = IMPORT_DAYS * DAY;
 const CHUNKS_TO_A_SHELF = 32;

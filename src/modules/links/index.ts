@@ -38,7 +38,7 @@ export { GetLink } from './queries/get-link.js';
 export { ListLinks } from './queries/list-links.js';
 export { readLinks } from './read-links.js';
 export { codeFrom } from './short-code.js';
-export { LinkStore, type KeyPage } from './storage/link-store.js';
+export { LinkStore } from './storage/link-store.js';
 export type { LinkWrite } from './storage/write-log.js';
 export { foldTag, TAG } from './tags.js';
 export { firstMatch, type VisitorFacts } from './targeting/rule.js';

@@ -4,15 +4,16 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../common/clock.js';
 import { StartupError } from '../common/startup-error.js';
-import { claimDataFolderIfFree } from '../common/storage/data-folder.js';
+import { claimDataFolderIfFree, DATABASE } from '../common/storage/data-folder.js';
+import { fileDigest } from '../common/storage/file-digest.js';
 import { tryLock } from '../common/storage/file-lock.js';
 import type { RegisterStore } from '../common/storage/register-store.js';
 import { SqliteRegisterStore } from '../common/storage/register-store.sqlite.js';
 import { SqliteReading } from '../common/storage/sqlite/sqlite-reading.js';
 import { Sqlite } from '../common/storage/sqlite/sqlite.js';
 import type { Runtime } from '../runtime.js';
-import { copyDurably, digestOf, entriesOf, listKept, removeAll } from './files.js';
-import { BACKUP_LOCK, DATABASE, KEPT, LAST_BACKUP, REQUEST, SNAPSHOT, type Request } from './layout.js';
+import { copyDurably, entriesOf, listKept, removeAll } from './files.js';
+import { BACKUP_LOCK, KEPT, LAST_BACKUP, REQUEST, SNAPSHOT, type Request } from './layout.js';
 import { MANIFEST, writeManifest, type Manifest } from './manifest.js';
 
 /** The server first finishes what it is doing in ClickHouse, which for an erasure can take minutes. */
@@ -74,7 +75,7 @@ async function askServer(database: string, registers: RegisterStore): Promise<Sq
 async function copy(reading: SqliteReading, source: string, target: string): Promise<Manifest['files']> {
   // First, since the server cannot empty its write-ahead log until the reading ends.
   await reading.copyTo(join(target, DATABASE)).finally(() => reading.close());
-  const files: Manifest['files'] = { [DATABASE]: await digestOf(join(target, DATABASE)) };
+  const files: Manifest['files'] = { [DATABASE]: await fileDigest(join(target, DATABASE)) };
   for (const part of PARTS) {
     for (const name of await listKept(source, part))
       files[name] = await copyDurably(join(source, name), join(target, name));

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdir, open, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { fileDigest } from '../common/storage/file-digest.js';
 import { unlessMissing } from '../common/storage/system-error.js';
 import { KEPT } from './layout.js';
 
@@ -26,13 +26,7 @@ async function filesIn(folder: string): Promise<string[]> {
 export async function copyDurably(from: string, to: string): Promise<string> {
   await mkdir(dirname(to), { recursive: true });
   await pipeline(createReadStream(from), createWriteStream(to, { flags: 'wx', flush: true }));
-  return digestOf(to);
-}
-
-export async function digestOf(file: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
-  return hash.digest('hex');
+  return fileDigest(to);
 }
 
 /** A file's name is on disk only once every folder that leads to it is. */

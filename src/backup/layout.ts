@@ -10,7 +10,6 @@ export type Request = { stage: 'asked' | 'still' | 'over' } | { stage: 'failed';
 /** A register with the time of the last backup that was completed. */
 export const LAST_BACKUP = 'last-backup';
 
-export const DATABASE = 'kurz.sqlite';
 export const SNAPSHOT = 'snapshot';
 /** Held by the command for as long as it needs the snapshot. */
 export const BACKUP_LOCK = 'backup-lock';

@@ -1,12 +1,13 @@
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { StartupError } from '../common/startup-error.js';
+import { DATABASE } from '../common/storage/data-folder.js';
 import { newerFormatError } from '../common/storage/migrations.js';
 import { unlessMissing } from '../common/storage/system-error.js';
 import { formatTimestamp } from '../common/timestamp.js';
 import { VERSION } from '../common/version.js';
 import { syncFolders } from './files.js';
-import { DATABASE, KEPT } from './layout.js';
+import { KEPT } from './layout.js';
 
 export interface Manifest {
   readonly format: number;

@@ -26,6 +26,22 @@ export async function readPage<T extends Position>(
   return items.length > limit ? { items: items.slice(0, limit), next: items[limit - 1] } : { items };
 }
 
+/** Every page of a list, for a download. */
+export async function* allPages<T>(read: (request: PageRequest) => Promise<Page<T>>): AsyncGenerator<Page<T>> {
+  let page: Page<T> | undefined;
+  do yield (page = await read({ limit: 500, after: page?.next }));
+  while (page.next);
+}
+
+/** The items of every page. The first is read at once, so that an outage is found while the answer can still say so. */
+export async function allItems<T>(read: (request: PageRequest) => Promise<Page<T>>): Promise<AsyncIterable<T[]>> {
+  const pages = allPages(read);
+  const first = await pages.next();
+  return (async function* (): AsyncGenerator<T[]> {
+    for (let next = first; !next.done; next = await pages.next()) yield next.value.items;
+  })();
+}
+
 /** Where to go on after a read of up to `count` items, unless that came to the end. */
 export function positionAfter(items: readonly Position[], count: number): Position | undefined {
   const last = items[count - 1];

@@ -5,6 +5,7 @@ import { StartupError } from '../startup-error.js';
 import { tryLock } from './file-lock.js';
 import { errorCode, isDiskFull } from './system-error.js';
 
+export const DATABASE = 'kurz.sqlite';
 export const LOCK = 'lock';
 /** A file that is there from the beginning of a restore until its end. */
 export const UNFINISHED_RESTORE = 'unfinished-restore';

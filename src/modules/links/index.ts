@@ -1,6 +1,6 @@
 export { checkImportedCode } from './alias.js';
 export { BulkRunner } from './bulk/bulk-runner.js';
-export { BulkRoute } from './bulk/bulk.controller.js';
+export { BulkRoute } from './bulk/bulk-route.js';
 export { DeleteLinksRequest, ItemReference, referenceOf } from './bulk/bulk.dto.js';
 export { LinkLookup } from './cache/link-lookup.js';
 export { canonicalize, foldersOf, type CanonicalUrl } from './canonical-url.js';

@@ -1,30 +1,16 @@
-import { applyDecorators, Body, Controller, Get, Patch, Put, Res } from '@nestjs/common';
+import { Body, Controller, Get, Patch, Put, Res } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { ApiProblems } from '../../common/http/problem.dto.js';
-import { overLimit } from '../../common/limits/rate-limiter.js';
 import { CurrentCaller, Requires, type Caller } from '../users/index.js';
 import { EditLink } from './commands/edit-link.js';
-import { creationLimit } from './creation-limit.js';
+import { ApiEditsLink } from './edit-route.js';
 import { LinkPresenter } from './link-presenter.js';
 import { EditLinkRequest, SetStatusRequest } from './link-requests.dto.js';
 import { LinkResponse, LinkStatusResponse } from './link-responses.dto.js';
 import { ApiIfMatch, ApiLinkRoute, ETAG_HEADER, RequestedLink, sendETag } from './link-route.js';
 import type { LinkReference } from './owned-links.js';
 import { GetLink } from './queries/get-link.js';
-
-export function ApiEditsLink(): MethodDecorator {
-  return applyDecorators(
-    ApiLinkRoute(),
-    ApiIfMatch(),
-    ApiOkResponse({ type: LinkResponse, description: 'The link as it now is.', headers: ETAG_HEADER }),
-    ApiProblems({
-      'destination-blocked': 'long_url is on the blocklist as malware.example',
-      'rate-limited': overLimit(creationLimit('user', 100)),
-    }),
-  );
-}
 
 @ApiTags('Links')
 @Controller('api/v1/links')

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
-import type { Page, PageRequest } from '../../common/page.js';
+import { allPages } from '../../common/page.js';
 import { ClickExport, ReportStore } from '../analytics/index.js';
 import {
   clicksIdOf,
@@ -37,11 +37,11 @@ export class AccountExport {
   async *linesFor(caller: Caller): AsyncGenerator<object[]> {
     const { user } = caller;
     yield [{ type: 'account', ...presentUser(user) }];
-    for await (const { items } of pages((page) => this.queries.execute(new ListKeys(caller, page))))
+    for await (const { items } of allPages((page) => this.queries.execute(new ListKeys(caller, page))))
       yield items.map((key) => ({ type: 'key', ...presentKey(key) }));
     for (const name of await this.domains.claimsOf(user.id)) yield [await this.domainLine(caller, name)];
     yield (await this.webhooks.of(user.id)).map((webhook) => ({ type: 'webhook', ...presentWebhook(webhook) }));
-    for await (const { items } of pages((page) => this.queries.execute(new ListLinks(user, page))))
+    for await (const { items } of allPages((page) => this.queries.execute(new ListLinks(user, page))))
       yield* this.linkLines(items);
     yield* this.clicks.clicks(user.id);
     yield [{ type: 'end' }];
@@ -62,7 +62,7 @@ export class AccountExport {
       ...totals[at],
     }));
     for (const link of links.filter(({ revised }) => revised)) {
-      for await (const page of pages((request) => this.history.list(link, request)))
+      for await (const page of allPages((request) => this.history.list(link, request)))
         yield presentHistory(page).history.map((entry) => ({
           type: 'revision',
           ...this.presenter.identify(link),
@@ -70,10 +70,4 @@ export class AccountExport {
         }));
     }
   }
-}
-
-async function* pages<T>(read: (request: PageRequest) => Promise<Page<T>>): AsyncGenerator<Page<T>> {
-  let page: Page<T> | undefined;
-  do yield (page = await read({ limit: 500, after: page?.next }));
-  while (page.next);
 }

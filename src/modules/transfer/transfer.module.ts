@@ -8,6 +8,7 @@ import { DomainsModule, LinkMakingModule, LinkWritingModule } from '../links/ind
 import { UsersModule } from '../users/index.js';
 import { WebhooksModule } from '../webhooks/index.js';
 import { ExportsController } from './export/exports.controller.js';
+import { LinkExport } from './export/link-export.js';
 import { ImportWorker } from './import/import-worker.js';
 import { ImportsController } from './import/imports.controller.js';
 import { RowImporter } from './import/row-importer.js';
@@ -25,7 +26,7 @@ const SHARED = [ClickReadingModule, LinkWritingModule, TransferModule, UsersModu
 @Module({
   imports: [...SHARED, AbuseModule, AnalyticsApiModule, LimitsModule, WebhooksModule],
   controllers: [ImportsController, ExportsController, MoveController],
-  providers: [Packer, Stager, Unpacker],
+  providers: [LinkExport, Packer, Stager, Unpacker],
 })
 export class TransferApiModule {}
 

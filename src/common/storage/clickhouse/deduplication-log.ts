@@ -1,6 +1,6 @@
 import { readdir, readFile, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
-import { errorCode } from '../system-error.js';
+import { unlessMissing } from '../system-error.js';
 
 const ADDED_PART = /^1\t([^\t]+)\t[^\t]+\n$/;
 const PART_NAME = /^([^_]+)_(\d+)_(\d+)_\d+(?:_\d+)?$/;
@@ -37,9 +37,6 @@ function notesMissingPart(line: string, parts: string[]): boolean {
   return partition !== undefined && !parts.some(holdsBlock);
 }
 
-function list(folder: string): Promise<string[]> {
-  return readdir(folder).catch((error: unknown) => {
-    if (errorCode(error) === 'ENOENT') return [];
-    throw error;
-  });
+async function list(folder: string): Promise<string[]> {
+  return (await unlessMissing(readdir(folder))) ?? [];
 }

@@ -6,7 +6,7 @@ import { Worker } from 'node:worker_threads';
 import Database, { type Statement } from 'better-sqlite3';
 import { Problem } from '../../problem.js';
 import { serially } from '../../serially.js';
-import { dataFolderError } from '../data-folder.js';
+import { DATABASE, dataFolderError } from '../data-folder.js';
 import { pendingMigrations, type Schema } from '../migrations.js';
 import { isDiskFull } from '../system-error.js';
 import type { CommitResult, Task, Value, Write } from './writer.js';
@@ -31,7 +31,7 @@ export class Sqlite {
   private readonly inTurn = serially();
 
   constructor(folder: string, schemas: readonly Schema[]) {
-    const file = join(folder, 'kurz.sqlite');
+    const file = join(folder, DATABASE);
     try {
       this.reader = new Database(file);
       this.reader.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');

@@ -6,11 +6,12 @@ import { Lifecycle } from '../../../common/lifecycle.js';
 import { Log } from '../../../common/log.js';
 import { serially } from '../../../common/serially.js';
 import { StartupError } from '../../../common/startup-error.js';
+import { fileDigest } from '../../../common/storage/file-digest.js';
 import type { Finding } from '../finding.js';
 import { BlocklistStore, type ListedEntry, type Snapshot } from '../storage/blocklist-store.js';
 import { digestOf, type DigestSet } from './digest-set.js';
 import { expressionOf, expressionsCovering, readEntry } from './entry.js';
-import { EmptyFeed, Feed, readFeed, versionOf } from './feed.js';
+import { EmptyFeed, Feed, readFeed } from './feed.js';
 
 const POLL_PAUSE = 500;
 /** Between regions, word of a change can arrive before the change. */
@@ -139,7 +140,7 @@ export class Blocklist implements OnModuleInit {
   private async loadFile(feed: Feed, snapshot: Snapshot | undefined): Promise<void> {
     if (typeof feed.source !== 'string') return;
     try {
-      const version = await versionOf(feed.source);
+      const version = await fileDigest(feed.source);
       if (version === snapshot?.version) await this.adopt(feed, snapshot);
       if (this.loaded.has(feed)) return;
       this.loaded.set(feed, { version, digests: (await readFeed(feed.source)).digests });

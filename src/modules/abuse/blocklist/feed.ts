@@ -79,12 +79,6 @@ export class Feed {
   }
 }
 
-export async function versionOf(file: string): Promise<string> {
-  const version = createHash('sha256');
-  await pipeline(createReadStream(file), version);
-  return version.digest('hex');
-}
-
 export function entriesIn(file: string, parser = new FeedParser()): AsyncGenerator<CanonicalUrl[]> {
   return parser.read(createReadStream(file, { encoding: 'utf8', highWaterMark: CHUNK_BYTES }));
 }

@@ -4,7 +4,7 @@ import { ApiExtraModels, ApiOperation, ApiTags, getSchemaPath } from '@nestjs/sw
 import type { FastifyReply } from 'fastify';
 import { ApiJsonOrCsv, csvOf } from '../../../common/http/csv.js';
 import { nextCursor, PageProblems, toPageRequest } from '../../../common/http/paging.js';
-import { readPage, NEWEST, type Position } from '../../../common/page.js';
+import { allItems, readPage, NEWEST, type Position } from '../../../common/page.js';
 import { ApiLinkRoute, RequestedLink, type LinkReference } from '../../links/index.js';
 import { CurrentCaller, Requires, type Caller } from '../../users/index.js';
 import { ReportScope } from '../report-scope.js';
@@ -65,13 +65,13 @@ export class ClicksController {
       );
       return { items: await this.presenter.present(subject, items), next };
     };
-    // Read now, so that an outage is found while the answer can still say so.
-    let page = await read(request.after);
-    if (query.format !== 'csv') return { clicks: page.items, next_cursor: nextCursor(page, 'clicked') };
-    async function* pages(): AsyncGenerator<ClickResponse[]> {
-      yield page.items;
-      while (isWhole && page.next) yield (page = await read(page.next)).items;
+    if (query.format !== 'csv') {
+      const page = await read(request.after);
+      return { clicks: page.items, next_cursor: nextCursor(page, 'clicked') };
     }
-    return csvOf(reply, 'clicks', CLICK_FIELDS, pages());
+    const pages = isWhole
+      ? await allItems(({ after = request.after }) => read(after))
+      : [(await read(request.after)).items];
+    return csvOf(reply, 'clicks', CLICK_FIELDS, pages);
   }
 }

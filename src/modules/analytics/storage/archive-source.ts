@@ -4,8 +4,9 @@ import { ClickHouse } from '../../../common/storage/clickhouse/clickhouse.js';
 import { DIMENSIONS } from '../dimensions.js';
 import type { Erased } from './erased-subjects.js';
 import { namesErased } from './erasure-store.js';
+import { CLICK_ID } from './raw-click-store.js';
 
-const COLUMNS = `concat(toString(batch_id), '-', toString(batch_index)) AS click_id, time,
+const COLUMNS = `${CLICK_ID} AS click_id, time,
   toString(link_id) AS link_id, toString(owner_id) AS owner_id, visitor, is_bot, ${DIMENSIONS.join(', ')}, region`;
 
 /** A stream in small groups of rows, so that a busy window takes no more memory than a quiet one. */

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { Clock, DAY, HOUR, MINUTE } from '../../../common/clock.js';
+import { Clock, DAY, HOUR } from '../../../common/clock.js';
 import { Settings } from '../../../common/config/settings.js';
 import { ClickHouse } from '../../../common/storage/clickhouse/clickhouse.js';
 import { DIMENSIONS } from '../dimensions.js';
+import { BUCKET } from '../report.js';
 import { joinSlices, ROWS_AT_ONCE, type Slice } from './slices.js';
 
-const BUCKET = 15 * MINUTE;
 const MOMENT = 50;
 const rfc3339 = (time: string): string =>
   `concat(replaceOne(toString(toDateTime64(${time}, 3, 'UTC')), ' ', 'T'), 'Z')`;

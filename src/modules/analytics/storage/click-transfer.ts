@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { Clock, DAY, MINUTE } from '../../../common/clock.js';
+import { Clock, DAY } from '../../../common/clock.js';
 import { Settings } from '../../../common/config/settings.js';
 import { invalid } from '../../../common/problem.js';
 import { ClickHouse } from '../../../common/storage/clickhouse/clickhouse.js';
 import { CLICK_COLUMNS } from '../click-batch.js';
 import { DIMENSIONS } from '../dimensions.js';
+import { BUCKET } from '../report.js';
 import { EXACTLY_ONCE } from './click-store.js';
 import { joinSlices, ROWS_AT_ONCE, type Slice } from './slices.js';
 import { inRange } from './subject-sql.js';
@@ -91,7 +92,7 @@ export class ClickTransfer {
       {},
       'upkeep',
     );
-    for (const { count, ...range } of joinSlices(slices, 15 * MINUTE))
+    for (const { count, ...range } of joinSlices(slices, BUCKET))
       yield* this.readParts(table, count, key, (part) => `${table} WHERE ${inRange(range, time)} AND ${part}`);
   }
 

@@ -1,19 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { MINUTE } from '../../../common/clock.js';
 import type { Position } from '../../../common/page.js';
 import { ClickHouse, literal } from '../../../common/storage/clickhouse/clickhouse.js';
 import { DIMENSIONS, type Dimension } from '../dimensions.js';
-import type { Selection, Subject } from '../report.js';
+import { BUCKET, type Selection, type Subject } from '../report.js';
 import { detailsOf, inRange, isFiltered, linksOf, matching, sumsOf } from './subject-sql.js';
 
-const BUCKET = 15 * MINUTE;
+export const CLICK_ID = `concat(toString(batch_id), '-', toString(batch_index))`;
 
 export interface RawClick extends Position, Record<Dimension, string> {
   readonly clicksId: string;
   readonly isBot: boolean;
 }
 
-export const RAW_CLICK = `concat(toString(batch_id), '-', toString(batch_index)) AS id, toUnixTimestamp64Milli(time) AS createdAt,
+export const RAW_CLICK = `${CLICK_ID} AS id, toUnixTimestamp64Milli(time) AS createdAt,
   link_id AS clicksId, is_bot AS isBot, ${DIMENSIONS.join(', ')}`;
 
 @Injectable()

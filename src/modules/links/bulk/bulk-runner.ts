@@ -12,8 +12,6 @@ const MAX_LINKS = 1000;
 /** Enough to share commits, and few enough that what follows a commit does not hold up redirects. */
 const AT_ONCE = 250;
 
-export const BULK_BYTES = 16 * 2 ** 20;
-
 /** Items are checked one by one later, so that each gets its own answer. */
 export function bulkItems(type: new () => object): FieldType {
   return {

@@ -1,9 +1,7 @@
-import { applyDecorators, Body, Controller, HttpCode, Post } from '@nestjs/common';
+import { Body, Controller, Post } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
-import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiTags } from '@nestjs/swagger';
 import { Settings } from '../../../common/config/settings.js';
-import { ApiProblems } from '../../../common/http/problem.dto.js';
-import { BodyLimit } from '../../../common/http/route-config.js';
 import { CurrentCaller, Requires, type Caller } from '../../users/index.js';
 import { CreateLink } from '../commands/create-link.js';
 import { EditLink } from '../commands/edit-link.js';
@@ -11,18 +9,9 @@ import { ApiIdempotencyKey, IdempotencyKey } from '../idempotency-key.js';
 import { LinkPresenter } from '../link-presenter.js';
 import { CreateLinkRequest } from '../link-requests.dto.js';
 import { BulkResponse } from '../link-responses.dto.js';
-import { BULK_BYTES, BulkRunner } from './bulk-runner.js';
+import { BulkRoute } from './bulk-route.js';
+import { BulkRunner } from './bulk-runner.js';
 import { CreateLinksRequest, EditItem, EditLinksRequest, referenceOf } from './bulk.dto.js';
-
-export function BulkRoute(summary: string): MethodDecorator {
-  return applyDecorators(
-    HttpCode(200),
-    BodyLimit(BULK_BYTES),
-    ApiOperation({ summary }),
-    ApiOkResponse({ type: BulkResponse, description: 'A result for each item. A bad item does not stop the others.' }),
-    ApiProblems({ 'too-large': `The body may have at most ${BULK_BYTES} bytes.` }),
-  );
-}
 
 @ApiTags('Links')
 @Controller('api/v1/links/bulk')

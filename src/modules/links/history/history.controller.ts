@@ -9,7 +9,7 @@ import { EditLink } from '../commands/edit-link.js';
 import { LinkPresenter, presentRouting } from '../link-presenter.js';
 import { LinkResponse } from '../link-responses.dto.js';
 import { ApiLinkRoute, RequestedLink, sendETag } from '../link-route.js';
-import { ApiEditsLink } from '../links.controller.js';
+import { ApiEditsLink } from '../edit-route.js';
 import { OwnedLinks, type LinkReference } from '../owned-links.js';
 import { HistoryResponse, presentHistory } from './history.dto.js';
 import { History } from './history.js';

@@ -5,17 +5,15 @@ import { Clock } from '../../../common/clock.js';
 import { Settings } from '../../../common/config/settings.js';
 import { giveWay } from '../../../common/give-way.js';
 import { RateLimiter, type Limit } from '../../../common/limits/rate-limiter.js';
-import { passwordHasher } from '../../../common/password.js';
 import { invalid } from '../../../common/problem.js';
-import { serially } from '../../../common/serially.js';
 import type { Caller } from '../../users/index.js';
 import { linksIn } from '../reading/addresses.js';
-import { textOf, yesOrNo } from '../reading/cells.js';
 import type { Columns, Row } from '../reading/columns.js';
 import { evidentOrder, type DateOrder, type DateReading } from '../reading/dates.js';
 import { readRows } from '../reading/read-rows.js';
 import { ImportStore } from '../storage/import-store.js';
 import type { ImportJob } from './import-job.js';
+import { passwordHider } from './password-hider.js';
 
 interface ImportOptions extends DateReading {
   readonly isDryRun: boolean;
@@ -24,12 +22,6 @@ interface ImportOptions extends DateReading {
 
 export const UPLOADS = { name: 'user', of: 'imports', limit: 200, windowSeconds: 3600 };
 const CHUNK = { links: 2000, length: 512 * 1024 };
-/** Each takes a sixth of a second, on the queue that also signs people in. */
-const MAX_PLAIN_PASSWORDS = 1000;
-/** All uploads together take one place in that queue. */
-const hashInTurn = serially();
-/** Another program's hash, or what stands in for a password. */
-const NO_PASSWORD = /^([\w-]*\$[\w=,-]+\$.{16,}|[\da-f]{32,}|\*+|•+|(password )?protected|hidden|set)$/i;
 
 /** Reads a file as it arrives, and leaves its rows where a worker finds them. No link is made until all of it has been read. */
 @Injectable()
@@ -128,20 +120,4 @@ async function* inChunks(pages: AsyncIterable<Row[]>): AsyncGenerator<Row[]> {
     await giveWay();
   }
   if (chunk.length > 0) yield chunk;
-}
-
-/** A password is hashed before it is staged. The column may instead say that there was one, or hold another program's hash. */
-function passwordHider(): (row: Row) => Promise<void> {
-  const [hash, seen] = [passwordHasher(), new Set<string>()];
-  return async (row) => {
-    const [flag, password] = [yesOrNo(row.password), textOf(row.password)];
-    delete row.password;
-    if (flag === false) return;
-    if (flag || typeof password !== 'string' || password.length > 256 || NO_PASSWORD.test(password))
-      row.has_password = true;
-    else if (seen.has(password) || seen.size < MAX_PLAIN_PASSWORDS) {
-      seen.add(password);
-      row.password_hash = await hashInTurn(() => hash(password));
-    } else row.fault = `A file may have ${MAX_PLAIN_PASSWORDS} different passwords. Import this row with another file`;
-  };
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { NEWEST, type Position } from '../../../common/page.js';
+import { allPages, readPage, type Position } from '../../../common/page.js';
 import { BlocklistStore } from '../../abuse/index.js';
 import { ClickTransfer } from '../../analytics/index.js';
 import { ClickLimits, DomainStore, History, LinkStore, readLinks, type Link } from '../../links/index.js';
@@ -30,7 +30,8 @@ export class Packer {
     yield [{ type: 'kurz', format: MOVE_FORMAT, id: randomUUID(), firstAdminId: await this.firstAdmin.id() }];
     for await (const user of this.users()) {
       yield [{ type: 'user', user }];
-      for await (const key of each((after) => this.keys.listByUser(user.id, after, PAGE))) yield [{ type: 'key', key }];
+      for await (const key of each((after, count) => this.keys.listByUser(user.id, after, count)))
+        yield [{ type: 'key', key }];
     }
     for (const domain of await this.domains.all())
       yield [{ type: 'domain', domain, files: await this.domains.filesOf(domain) }];
@@ -49,7 +50,7 @@ export class Packer {
   }
 
   private users(): AsyncGenerator<User> {
-    return each((after) => this.accounts.list(after, PAGE));
+    return each((after, count) => this.accounts.list(after, count));
   }
 
   private async *linkLines(links: Link[]): AsyncGenerator<MoveLine[]> {
@@ -60,16 +61,12 @@ export class Packer {
     }
     yield lines;
     for (const link of links.filter(({ revised }) => revised)) {
-      const revisions = each(async (after) => (await this.history.list(link, { limit: PAGE, after })).items);
-      for await (const revision of revisions) yield [{ type: 'revision', linkId: link.id, revision }];
+      for await (const { items } of allPages((request) => this.history.list(link, request)))
+        yield items.map((revision) => ({ type: 'revision', linkId: link.id, revision }));
     }
   }
 }
 
-async function* each<T extends Position>(read: (after: Position) => Promise<T[]>): AsyncGenerator<T> {
-  for (let last: Position | undefined = NEWEST; last;) {
-    const page = await read(last);
-    yield* page;
-    last = page[PAGE - 1];
-  }
+async function* each<T extends Position>(read: (after: Position, count: number) => Promise<T[]>): AsyncGenerator<T> {
+  for await (const { items } of allPages((request) => readPage(request, read))) yield* items;
 }

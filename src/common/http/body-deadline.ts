@@ -1,20 +1,23 @@
 import type { IncomingMessage } from 'node:http';
-import { SECOND } from '../clock.js';
 
-export const BODY_DEADLINE = 120 * SECOND;
-const timers = new WeakMap<IncomingMessage, { timer: NodeJS.Timeout; onLate: () => void }>();
+const watches = new WeakMap<IncomingMessage, { timer: NodeJS.Timeout; isSuspended: boolean }>();
 
 /** Node's own deadline is one for the whole server, which a large file could not meet. */
-export function expectBodySoon(request: IncomingMessage, onLate: () => void): void {
+export function expectBodyWithin(deadline: number, request: IncomingMessage, onLate: () => void): void {
   if (request.complete || request.destroyed) return;
-  const timer = setTimeout(() => request.complete || onLate(), BODY_DEADLINE).unref();
-  timers.set(request, { timer, onLate });
+  const timer = setTimeout(() => request.complete || watch.isSuspended || onLate(), deadline).unref();
+  const watch = { timer, isSuspended: false };
+  watches.set(request, watch);
   request.once('close', () => clearTimeout(timer));
 }
 
-/** Lifts the deadline, and gives the way back. */
-export function allowSlowBody(request: IncomingMessage): () => void {
-  const held = timers.get(request);
-  clearTimeout(held?.timer);
-  return () => held && expectBodySoon(request, held.onLate);
+/** Lifts the deadline, and gives the way to start it anew. */
+export function suspendBodyDeadline(request: IncomingMessage): () => void {
+  const watch = watches.get(request);
+  if (!watch) return () => undefined;
+  watch.isSuspended = true;
+  return () => {
+    watch.isSuspended = false;
+    watch.timer.refresh();
+  };
 }

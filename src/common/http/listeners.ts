@@ -7,10 +7,18 @@ import type { Settings } from '../config/settings.js';
 import { invalid, Problem } from '../problem.js';
 import { StartupError } from '../startup-error.js';
 import { errorCode } from '../storage/system-error.js';
-import { expectBodySoon } from './body-deadline.js';
+import { expectBodyWithin } from './body-deadline.js';
+import { closeStalledConnections } from './stalled-connections.js';
 
 const MAX_HEADER_BYTES = 32 * 1024;
 const LATE = new Problem('request-timeout', 'The request did not arrive in time.');
+const DEADLINES = {
+  headers: 15 * SECOND,
+  body: 120 * SECOND,
+  // Longer than the minute for which proxies usually keep an idle connection, or they would race our close.
+  idle: 72 * SECOND,
+  stalled: 120 * SECOND,
+};
 const DRAIN_DEADLINE = 10 * SECOND;
 const QUIET_SPELL = 200;
 
@@ -18,22 +26,24 @@ const QUIET_SPELL = 200;
 export class Listener {
   private readonly held: Parameters<RequestListener>[] = [];
   private handler: RequestListener = (...exchange) => this.held.push(exchange);
-  private readonly server: Server = createServer(
-    {
+  private readonly server: Server;
+
+  constructor(deadlines = DEADLINES) {
+    const options = {
       maxHeaderSize: MAX_HEADER_BYTES,
-      headersTimeout: 15 * SECOND,
+      headersTimeout: deadlines.headers,
       requestTimeout: 0,
-      connectionsCheckingInterval: 5 * SECOND,
-      // Longer than the minute for which proxies usually keep an idle connection, or they would race our close.
-      keepAliveTimeout: 72 * SECOND,
-    },
-    (request, response) => {
+      connectionsCheckingInterval: Math.ceil(deadlines.headers / 3),
+      keepAliveTimeout: deadlines.idle,
+    };
+    this.server = createServer(options, (request, response) => {
       const { headers, socket } = request;
       if (headers['content-length'] ?? headers['transfer-encoding'])
-        expectBodySoon(request, () => refuse(LATE, socket));
+        expectBodyWithin(deadlines.body, request, () => refuse(LATE, socket));
       this.handler(request, response);
-    },
-  ).on('clientError', (error, socket) => refuse(describe(error), socket));
+    }).on('clientError', (error, socket) => refuse(describe(error), socket));
+    closeStalledConnections(this.server, deadlines.stalled);
+  }
 
   async bind(host: string, port: number, prefix: string): Promise<void> {
     try {

@@ -3,7 +3,7 @@ import type { Readable } from 'node:stream';
 import { applyDecorators } from '@nestjs/common';
 import { ApiBody, ApiConsumes } from '@nestjs/swagger';
 import { Problem } from '../problem.js';
-import { allowSlowBody, BODY_DEADLINE } from './body-deadline.js';
+import { suspendBodyDeadline } from './body-deadline.js';
 import { configureRoute } from './route-config.js';
 
 /** Marks a route whose body is a file of any type, which it reads itself with `readUpload`. */
@@ -21,25 +21,23 @@ export async function* readUpload(request: IncomingMessage, maxBytes: number): A
     if (bytes > maxBytes) throw new Problem('too-large', `The file may have at most ${maxBytes} bytes.`);
   };
   refuseBeyond(Number(request.headers['content-length'] ?? 0));
-  const restoreDeadline = allowSlowBody(request);
-  const { socket } = request;
   let bytes = 0;
   try {
-    // The sender may take any time while it keeps sending. The time that the reader takes is not held against it.
-    socket.setTimeout(BODY_DEADLINE);
     for await (const chunk of (request as Readable).iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
       refuseBeyond((bytes += chunk.length));
-      socket.setTimeout(0);
-      yield chunk;
-      socket.setTimeout(BODY_DEADLINE);
+      // The sender may take any time while it keeps sending. The time that the reader takes is not held against it.
+      const restartDeadline = suspendBodyDeadline(request);
+      try {
+        yield chunk;
+      } finally {
+        restartDeadline();
+      }
     }
   } catch (error) {
     throw request.destroyed && !request.complete
       ? new Problem('request-timeout', 'The file did not arrive whole.')
       : error;
   } finally {
-    socket.setTimeout(0);
-    restoreDeadline();
     request.resume();
   }
 }

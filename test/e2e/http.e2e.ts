@@ -1,9 +1,12 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { connect } from 'node:net';
-import { text } from 'node:stream/consumers';
+import { json, text } from 'node:stream/consumers';
 import { useDeployment } from '../support/deployment.js';
 import { send } from '../support/http.js';
 
-const kurz = useDeployment();
+// So small a heap that a process ends if it holds what it should refuse.
+const kurz = useDeployment({ NODE_OPTIONS: '--max-old-space-size=192' });
 
 test.each([
   ['{"long_url":', 'not valid JSON'],
@@ -33,6 +36,46 @@ test.each([
   const announce = (bytes) => ({ 'content-length': String(bytes), connection: 'close' });
   expect(await kurz.admin.post(path, '{', announce(limit + 1))).toBeProblem(413, String(limit));
   expect(await kurz.admin.withKey(undefined).post(path, '{', announce(limit))).toBeProblem(401);
+});
+
+const MIB = 2 ** 20;
+
+test.each([
+  ['a body', '/links', '', 'a', MIB + 1, 413, String(MIB)],
+  ['a bulk call', '/links/bulk', '', ' ', 16 * MIB + 1, 413, String(16 * MIB)],
+  ['an internal body', '/internal/v1/users', '', 'a', MIB + 1, 413, String(MIB)],
+  ['a cell', '/imports', 'url\n"', 'a', 3 * MIB, 400, '1 MiB'],
+  ['a JSON row', '/imports', '[{"url":"', 'a', 3 * MIB, 400, '1 MiB'],
+  ['a JSON line', '/imports', '{"url":"https://example.com/"}\n', 'a', 3 * MIB, 400, '1 MiB'],
+  ['nested JSON', '/imports', '[{"url":', '[', MIB, 400, 'too deeply'],
+])(
+  '%s that announces no length is refused without waiting for its end',
+  async (_, path, start, filler, bytes, status, cause) => {
+    const isInternal = path.startsWith('/internal');
+    const outgoing = request(
+      `http://127.0.0.1:${isInternal ? kurz.api.internalPort : `${kurz.api.port}/api/v1`}${path}`,
+      {
+        method: 'POST',
+        headers: { authorization: `Bearer ${kurz.admin.key}`, 'content-type': 'application/json' },
+      },
+    );
+    outgoing.write(start.padEnd(bytes, filler));
+    const [response] = await once(outgoing, 'response');
+    expect(await json(response)).toMatchObject({ status, detail: expect.stringContaining(cause) });
+    outgoing.destroy();
+  },
+);
+
+test('a file over 2 GiB is refused unread', async () => {
+  const headers = { 'content-length': String(2 ** 31 + 1), connection: 'close' };
+  expect(await kurz.admin.post('/imports', 'url', headers)).toBeProblem(413, String(2 ** 31));
+});
+
+test('a bulk call that is small in bytes cannot fill the heap with its values', async () => {
+  const links = (count) => `{"links":[${'{},'.repeat(count - 1)}{}]}`;
+  expect(await kurz.admin.post('/links/bulk', links(5_000_000))).toBeProblem(413, 'JSON values');
+  expect(await kurz.admin.post('/links/bulk', '['.repeat(16_000_000))).toBeProblem(413, 'JSON values');
+  expect(await kurz.admin.post('/links/bulk', links(249_000))).toBeProblem(400, '1000');
 });
 
 test('unknown routes, bad escapes and huge headers are problems too', async () => {

@@ -2,6 +2,7 @@ import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { Settings } from '../config/settings.js';
 import { invalid } from '../problem.js';
+import { parseJsonBody } from './json-body.js';
 import type { Listener } from './listeners.js';
 import { sendProblem, unknownRoute } from './problem.filter.js';
 import type { AccessGate } from './route-config.js';
@@ -10,7 +11,6 @@ import { documentHeaders } from './security-headers.js';
 /** Swagger UI adds its own routes, which no decorator of ours can reach. */
 const DOCUMENTATION = /^\/(api|internal)\/(docs($|[/-])|openapi\.json$)/;
 const FILE = 'application/vnd.kurz.file';
-const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 const SWAGGER_UI_NEEDS = `script-src 'self'; connect-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'`;
 
@@ -39,9 +39,9 @@ export function createAdapter(settings: Settings): FastifyAdapter {
   fastify.addContentTypeParser(FILE, (_request, _payload, done) => done(null));
   fastify.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_request, body, done) => {
     try {
-      done(null, body.length === 0 ? undefined : JSON.parse(utf8.decode(body as Buffer)));
+      done(null, parseJsonBody(body as Buffer));
     } catch (error) {
-      done(invalid(`The body is not valid JSON in UTF-8: ${(error as Error).message}`));
+      done(error as Error);
     }
   });
   return adapter;

@@ -145,6 +145,25 @@ test('the examples work as they stand, and every answer is as documented', async
   });
 });
 
+test('what is refused before a route runs is documented for each of them', async () => {
+  const headers = { authorization: `Bearer ${kurz.admin.key}`, 'content-type': 'text/plain' };
+  const undocumented = [];
+  for (const { method, path, responses, operationId } of operations.filter(({ method }) => method !== 'HEAD')) {
+    const port = path.startsWith('/internal')
+      ? kurz.api.internalPort
+      : path === '/{code}'
+        ? kurz.redirect.port
+        : kurz.api.port;
+    const ask = (more, body) =>
+      send(port, path.replace(/{\w+}/g, '1'), { method, body, headers: { ...headers, ...more } });
+    const answers = [await ask({ cookie: 'a'.repeat(33_000) })];
+    if (method !== 'GET')
+      answers.push(await ask({}, 'text'), await ask({ 'content-type': 'application/json' }, '{'.repeat(600_000)));
+    for (const { status } of answers) if (!responses[status]) undocumented.push(`${operationId} ${status}`);
+  }
+  expect(undocumented).toEqual([]);
+});
+
 test('Swagger UI is served from here', async () => {
   const page = await send(kurz.api.port, '/api/docs');
   const assets = [...page.text.matchAll(/(?:src|href)=["']([^"']+)/g)].map(

@@ -16,7 +16,13 @@ const BODY_PROBLEMS = problemResponses({
   'unsupported-media-type': 'Send the body as JSON, with Content-Type: application/json.',
 });
 
-const ANY_PROBLEMS = problemResponses({ 'invalid-request': '"page" is not known here. The query takes: nothing' });
+const HTTP_PROBLEMS = problemResponses({
+  'invalid-request': '"page" is not known here. The query takes: nothing',
+  'request-timeout': 'The request did not arrive in time.',
+  'headers-too-large': 'The address and headers together exceed 32768 bytes.',
+});
+
+const STORE_PROBLEMS = problemResponses({ unavailable: 'The database cannot be reached. Try again shortly.' });
 
 const header = (description: string, example: string): object => ({ description, schema: { type: 'string', example } });
 const LIMIT_HEADERS = {
@@ -40,15 +46,18 @@ export function serveOpenApi(app: INestApplication, visitorPaths: Paths): void {
     extraModels: [ProblemResponse],
     operationIdFactory: (_controller, method) => method,
   });
-  for (const operation of Object.values(whole.paths).flatMap((path) => Object.values(path) as Operation[])) {
+  for (const { path, method, operation } of operationsOf(whole.paths)) {
     const { 'x-scopes': scopes, 'x-role': role } = operation as { 'x-scopes'?: string[]; 'x-role'?: string };
     const needs = `Needs ${role === 'user' ? '' : `the role \`${role ?? ''}\` and `}\`${scopes?.join('`, `') ?? ''}\` among its scopes.`;
     if (scopes) operation.description = `${operation.description ?? ''} ${needs}`.trim();
     if (operation.responses[429]) Object.assign(operation.responses[429], { headers: LIMIT_HEADERS });
-    if (operation.requestBody && JSON.stringify(operation.requestBody).includes('application/json'))
-      operation.responses = { ...(BODY_PROBLEMS as object), ...operation.responses };
-    operation.responses = { ...(ANY_PROBLEMS as object), ...operation.responses };
+    // A body is parsed even where none is expected.
+    const parsesJson = method !== 'get' && !JSON.stringify(operation.requestBody ?? {}).includes('octet-stream');
+    if (parsesJson) mayAlsoAnswer(operation, BODY_PROBLEMS);
+    if (!path.startsWith('/health/')) mayAlsoAnswer(operation, STORE_PROBLEMS);
   }
+  const visitors = structuredClone(visitorPaths);
+  for (const { operation } of operationsOf({ ...whole.paths, ...visitors })) mayAlsoAnswer(operation, HTTP_PROBLEMS);
 
   const serve = (prefix: string, title: string, extra: Paths): void => {
     const under = (root: string): Paths =>
@@ -67,6 +76,16 @@ export function serveOpenApi(app: INestApplication, visitorPaths: Paths): void {
       swaggerOptions: { validatorUrl: null, tryItOutEnabled: true },
     });
   };
-  serve('api', 'Kurz API', visitorPaths);
+  serve('api', 'Kurz API', visitors);
   serve('internal', 'Kurz internal API', {});
+}
+
+function operationsOf(paths: Paths): { path: string; method: string; operation: Operation }[] {
+  return Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods as Record<string, Operation>).map(([method, operation]) => ({ path, method, operation })),
+  );
+}
+
+function mayAlsoAnswer(operation: Operation, responses: object): void {
+  operation.responses = { ...responses, ...operation.responses };
 }

@@ -1,13 +1,11 @@
 import { string } from '../../common/http/field.js';
 import { invalid } from '../../common/problem.js';
+import { parseUrl } from '../../common/url.js';
 
 export const MAX_DESTINATION_LENGTH = 8192;
 export const DESTINATION = string({ format: 'uri', maxLength: MAX_DESTINATION_LENGTH });
 
 export type ReadDestination = (field: string, text: string) => string;
-
-/** Turning a host into Punycode takes quadratic time, and no real one is anywhere near this long. */
-const OVERLONG_HOST = /^[a-z]+:[/\\]*[^/\\?#]{1024}/i;
 
 const LOOPBACK = /^(?:127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|.*\.localhost)$/;
 
@@ -22,7 +20,7 @@ export function parseDestination(field: string, input: string, isOurs: (url: URL
   if (!/^https?:/i.test(text)) throw invalid(`${field} must start with http:// or https://`);
   if (/^(?:https?:\/\/){2}/i.test(text)) throw invalid(`${field} has http:// or https:// twice`);
 
-  const url = OVERLONG_HOST.test(text) ? null : URL.parse(text);
+  const url = parseUrl(text);
   if (!url) throw invalid(`${field} has no valid host, or no valid port`);
   if (url.username || url.password) throw invalid(`${field} must not contain a user name or password`);
   if (isOurs(url)) throw invalid(`${field} must not point to this shortener, which could loop`);

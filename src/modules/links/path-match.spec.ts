@@ -1,3 +1,5 @@
+import fc from 'fast-check';
+import { textOf } from '../../../test/support/arbitraries.js';
 import { aLink } from '../../../test/support/links.js';
 import { matchPath } from './path-match.js';
 
@@ -28,4 +30,22 @@ test('with the store down, links that are held are still reached, and nothing is
     ['promo', ''],
   ]);
   await expect(match('promo/page', down)).rejects.toThrow('down');
+});
+
+test('any path costs a few short reads, and is malformed, unknown, or a link with an end of the path as its rest', async () => {
+  const paths = fc.tuple(
+    textOf([...'/.+)%A', 'docs', 'docs/', 'v2', 'promo', '%2F', '%E0'], 10),
+    fc.constantFrom(1, 1, 1000),
+  );
+  await fc.assert(
+    fc.asyncProperty(paths, async ([part, times]) => {
+      const [path, asked] = [part.repeat(times), []];
+      const found = await matchPath(path, async (code) => (asked.push(code), links.get(code))).catch((error) => {
+        expect([error.name, path.split('/')[0].includes('%')]).toEqual(['URIError', true]);
+      });
+      expect(asked.length).toBeLessThanOrEqual(14);
+      expect(asked.filter((code) => !/^\P{Cc}{1,600}$/u.test(code))).toEqual([]);
+      if (found?.rest) expect([found.link.forwardsPath, path.endsWith(`/${found.rest}`)]).toEqual([true, true]);
+    }),
+  );
 });

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
+import { textOf } from '../../../../test/support/arbitraries.js';
 import { aLink } from '../../../../test/support/links.js';
 import { destinationKeys, destinationPrefix } from '../../links/destination-key.js';
 import { lookupExpressions } from '../services/safe-browsing.js';
 import { digestOf, DigestSetBuilder } from './digest-set.js';
-import { expressionOf, expressionsCovering, parseEntry } from './entry.js';
+import { expressionOf, expressionsCovering, parseEntry, readEntry } from './entry.js';
 
 const covers = (entry, url) => expressionsCovering(new URL(url).href).includes(expressionOf(parseEntry(entry)));
 
@@ -56,3 +57,22 @@ test('a set of digests has what was added, and nothing else', async () => {
   const set = await builder.build(async () => undefined);
   expect(digests.map((digest) => set.has(digest))).toEqual(digests.map((_, index) => index < 3000));
 });
+
+test('any text is refused with a cause, or is listed in a form that reads back as itself and covers its own address', () => {
+  const starts = fc.constantFrom('', 'a.example', 'https://www.a.example/', 'http://[::ffff:', '203.0.');
+  const rests = textOf([...'/\\?#@:%.*[]1a ', '%25', '%2e', '%2F', '..', 'www.', '.example'], 8);
+  fc.assert(
+    fc.property(starts, rests, (start, rest) => {
+      const entry = readEntry(start + rest);
+      fc.pre(typeof entry !== 'string');
+      const listed = expressionOf(entry);
+      expect(expressionOf(parseEntry(listed))).toBe(listed);
+      expect(covers(listed, `https://${listed}`)).toBe(true);
+    }),
+  );
+});
+
+test.each([
+  ['would take long to convert', `${'漢'.repeat(2000)}.example`],
+  ['is a part of an IP address', '113.7..'],
+])('a host that %s is no entry', (_, host) => expect(readEntry(host)).toContain('must be a domain'));

@@ -1,4 +1,5 @@
 import { getPublicSuffix } from 'tldts';
+import { parseUrl } from '../../../common/url.js';
 import { canonicalize, foldersOf, INDEXED_FOLDERS, withoutWww, type CanonicalUrl } from '../../links/index.js';
 
 const MAX_LENGTH = 16_384;
@@ -18,11 +19,13 @@ export function readEntry(text: string): CanonicalUrl | string {
   if (text.length > MAX_LENGTH || text.includes('\uFFFD') || (!hasScheme && /^[^/]*(@|:\/)/.test(text)))
     return NO_ENTRY;
   if (/^[\d.]+\/\d+$/.test(text)) return 'cannot be a range of addresses';
-  const url = URL.parse((hasScheme ? text : `http://${text}`).replace('//*.', '//').replace(/\/\*$/, '/'));
+  const url = parseUrl((hasScheme ? text : `http://${text}`).replace('//*.', '//').replace(/\/\*$/, '/'));
   // The parser would also take a bare number, or a date, for an IP address.
   if (!url || (!hasScheme && /^[\d.]+$/.test(url.hostname) && !text.startsWith(url.hostname))) return NO_ENTRY;
   const entry = canonicalize(url.href);
   if (!HOST.test(entry.host) || OWN_NAMES.includes(entry.host)) return NO_ENTRY;
+  // Without its stray dots, `2.7..` is the end of many IP addresses, and would cover them as a domain does.
+  if (entry.host !== url.hostname && parseUrl(`http://${entry.host}`)?.hostname !== entry.host) return NO_ENTRY;
   const isSuffix = isDomain(entry) && getPublicSuffix(entry.host, { extractHostname: false }) === entry.host;
   return isSuffix ? `is the public suffix ${entry.host}, which would block every domain under it` : entry;
 }

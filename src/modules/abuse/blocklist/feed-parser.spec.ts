@@ -1,10 +1,12 @@
+import fc from 'fast-check';
+import { inChunks, textOf } from '../../../../test/support/arbitraries.js';
 import { expressionOf } from './entry.js';
 import { FeedParser } from './feed-parser.js';
 
 /** In chunks of three characters, so that every kind of cut occurs. */
-async function read(text, parser = new FeedParser()) {
+async function read(text, parser = new FeedParser(), size = 3) {
   const entries = [];
-  for await (const some of parser.read(text.match(/[^]{1,3}/g) ?? [])) entries.push(...some.map(expressionOf));
+  for await (const some of parser.read(inChunks(text, size))) entries.push(...some.map(expressionOf));
   return entries;
 }
 
@@ -58,4 +60,39 @@ test.each([
   ['CSV with no column for the address', 'id,target\n1,https://a.example/\n', 'a column named url'],
   ['JSON', '[\n{"url": "https://a.example/"}\n]', 'line 1'],
   ['one endless line', 'a'.repeat(70_000), 'Line 1 has over'],
-])('%s is refused with its cause', (_, text, cause) => expect(read(text)).rejects.toThrow(cause));
+])('%s is refused with its cause', (_, text, cause) =>
+  expect(read(text, new FeedParser(), 1000)).rejects.toThrow(cause),
+);
+
+test('any text gives the same entries, or the same cause, wherever it is cut', async () => {
+  const pieces = [...'",;\t #\r', '\n', '\n', '\r\n', 'url', 'a.example\n', 'b.example', '0.0.0.0 ', PAGE];
+  const outcome = (text, size) =>
+    read(text, new FeedParser(), size).catch(({ message }) => {
+      expect(message).toMatch(/^Line \d+ opens a quote|^Most lines cannot be read/);
+      return message;
+    });
+  await fc.assert(
+    fc.asyncProperty(
+      fc.constantFrom('', 'url,note\n', '# id;url\n'),
+      textOf(pieces),
+      fc.integer({ min: 1, max: 9 }),
+      async (start, rest, size) => {
+        expect(await outcome(start + rest, size)).toEqual(await outcome(start + rest, Infinity));
+      },
+    ),
+  );
+});
+
+test('hosts come back from every layout, whatever the notes beside them', async () => {
+  const rows = fc.array(fc.tuple(fc.stringMatching(/^[a-z]{1,9}\.example$/), textOf('a",;# \n', 8)));
+  const layouts = fc.constantFrom(
+    ['', (host) => host],
+    ['', (host, note) => `0.0.0.0 ${host} # ${note.replace(/[\r\n]/g, '')}`],
+    ['id,note,url', (host, note) => `1,"${note.replaceAll('"', '""')}",https://${host}/`],
+  );
+  await fc.assert(
+    fc.asyncProperty(rows, layouts, async (list, [header, write]) => {
+      expect(await read([header, ...list.map((row) => write(...row))].join('\n'))).toEqual(list.map(([host]) => host));
+    }),
+  );
+});

@@ -5,6 +5,7 @@ import { Settings } from '../../../common/config/settings.js';
 import type { Origin } from '../../../common/http/origin.js';
 import { RateLimiter, type Limit } from '../../../common/limits/rate-limiter.js';
 import { invalid, Problem } from '../../../common/problem.js';
+import { parseUrl } from '../../../common/url.js';
 import { DomainDirectory, LinkStore, matchPath, pathOf, type Link } from '../../links/index.js';
 import { Cases } from '../storage/cases.js';
 
@@ -28,7 +29,7 @@ export class PublicReports {
   async file(address: Address | undefined, shortUrl: string, reason: string, origin?: Origin): Promise<void> {
     const { abuse, baseUrl } = this.settings;
     await this.limiter.admit(origin, reportLimit(abuse.reportsPerHour), subscriberOf(address));
-    const url = URL.parse(/^https?:\/\//i.test(shortUrl) ? shortUrl : `${baseUrl.protocol}//${shortUrl}`);
+    const url = parseUrl(/^https?:\/\//i.test(shortUrl) ? shortUrl : `${baseUrl.protocol}//${shortUrl}`);
     const [domain, code] = [url && this.domains.byUrl(url), url?.pathname.slice(1)];
     if (!domain || !code)
       throw invalid(`short_url must be a link that starts with ${baseUrl.href} or another domain of ours`);

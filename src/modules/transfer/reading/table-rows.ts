@@ -1,4 +1,5 @@
 import { pipeline } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CsvError, parse } from 'csv-parse';
 import { unescapeFormula } from '../../../common/http/csv.js';
 import { invalid } from '../../../common/problem.js';
@@ -51,10 +52,12 @@ export async function* readTable(head: string, texts: AsyncIterable<string>, col
   let [line, unfinished] = [header.line, 0];
   const tooLong = (): Error =>
     invalid(`The row at line ${line} has a quotation mark that is never closed, or is over 1 MiB long`);
-  async function* fromHeader(): AsyncGenerator<string> {
+  async function* fromHeader(): AsyncGenerator<Buffer> {
     let { offset } = header;
     for await (const text of texts) {
-      yield text.slice(offset);
+      // The parser builds an error for each row of another width, so a chunk of blank lines would hold all visits for seconds.
+      const bytes = Buffer.from(text.slice(offset));
+      for (let at = 0; at < bytes.length; at += 4096) yield nextTurn(bytes.subarray(at, at + 4096));
       offset = 0;
       // The parser's own limit does not count empty cells.
       if ((unfinished += text.length) > 2 * MAX_ROW_LENGTH) throw tooLong();

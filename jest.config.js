@@ -40,5 +40,6 @@ export default {
     project('browser', ['test/browser/*.e2e.ts']),
     project('full-disk', ['test/full-disk/*.e2e.ts']),
     project('ops', ['test/ops/*.e2e.ts']),
+    project('schema', ['test/schema/*.e2e.ts']),
   ],
 };

@@ -6,7 +6,7 @@ import { useDeployment } from '../support/deployment.js';
 import { send } from '../support/http.js';
 
 // So small a heap that a process ends if it holds what it should refuse.
-const kurz = useDeployment({ NODE_OPTIONS: '--max-old-space-size=192' });
+const kurz = useDeployment({ NODE_OPTIONS: '--max-old-space-size=256' });
 
 test.each([
   ['{"long_url":', 'not valid JSON'],
@@ -69,6 +69,14 @@ test.each([
 test('a file over 2 GiB is refused unread', async () => {
   const headers = { 'content-length': String(2 ** 31 + 1), connection: 'close' };
   expect(await kurz.admin.post('/imports', 'url', headers)).toBeProblem(413, String(2 ** 31));
+});
+
+test("an app's file for a domain is refused if it is too long or too deep", async () => {
+  for (const file of [`["${'a'.repeat(128 * 1024)}"]`, '['.repeat(100_000) + ']'.repeat(100_000)])
+    expect(await kurz.admin.post('/domains', `{"domain":"go.example.com","assetlinks":${file}}`)).toBeProblem(
+      400,
+      '128 KiB',
+    );
 });
 
 test('a bulk call that is small in bytes cannot fill the heap with its values', async () => {

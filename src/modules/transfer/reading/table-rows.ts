@@ -18,6 +18,8 @@ const DELIMITERS = ['\t', ',', ';', '|'];
 const LINE_BREAK = /\r\n|\n|\r/g;
 const MAX_TITLE_LINES = 50;
 const ROWS_AT_ONCE = 200;
+/** More than a spreadsheet has. No quota counts them. */
+const MAX_EMPTY_ROWS = 1_100_000;
 
 interface Header {
   /** Counts from 1. */
@@ -80,11 +82,16 @@ export async function* readTable(head: string, texts: AsyncIterable<string>, col
   });
   let layout: Layout | undefined;
   const rows: Row[] = [];
+  let surplusOfEmpty = 0;
   try {
     const records = pipeline(fromHeader(), parser, () => undefined) as AsyncIterable<{ line: number; cells: string[] }>;
     for await (const { line: start, cells } of records) {
       if (!layout) layout = { places: [...recognise(cells)], names: cells };
-      else if (isData(cells, layout) && rows.push(toRow(start, cells, layout)) === ROWS_AT_ONCE) yield rows.splice(0);
+      else if (isData(cells, layout)) {
+        surplusOfEmpty--;
+        if (rows.push(toRow(start, cells, layout)) === ROWS_AT_ONCE) yield rows.splice(0);
+      } else if (++surplusOfEmpty > MAX_EMPTY_ROWS)
+        throw invalid(`By line ${start} the file has over ${MAX_EMPTY_ROWS} more empty rows than others. Remove them`);
     }
   } catch (error) {
     throw error instanceof CsvError ? tooLong() : error;

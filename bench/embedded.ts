@@ -20,6 +20,7 @@ export async function benchEmbedded(passes: number, seconds: number) {
       bare: (pass) => bare(pass, brief),
       nginx: (pass) => nginx(pass, seconds),
       redirects: (pass) => visitCounted(server, kurz.folder, pass, seconds),
+      bareClosing: (pass) => bare(pass, brief, 'closing'),
       nginxClosing: (pass) => nginx(pass, brief, 'closing'),
       closing: (pass) => visitCounted(server, kurz.folder, pass, brief, 'closing'),
       creations: () => createLinks(server, brief),
@@ -51,6 +52,7 @@ export async function benchEmbedded(passes: number, seconds: number) {
       of(({ closing, nginxClosing }) => closing.rate / (nginxClosing.rate / nginxClosing.busy)),
       { atLeast: 0.5 },
     );
+    show('  as a share of bare node:http doing the same', share('closing', 'bareClosing'));
     show('Single creations a second', rate('creations'));
     show("  as a share of nginx's redirects", share('creations', 'nginx'), { atLeast: 0.04 });
     show('Bulk creations a second', rate('bulk'));

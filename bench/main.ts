@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchAbuse } from './abuse.js';
@@ -10,6 +10,7 @@ import { benchEmbedded } from './embedded.js';
 import { benchFeatures } from './features.js';
 import { benchInterference } from './interference.js';
 import { benchLinks } from './links.js';
+import { describeMachine } from './machine.js';
 import { benchReports } from './reports.js';
 import { benchSoak } from './soak.js';
 import { benchTransfer } from './transfer.js';
@@ -48,11 +49,10 @@ if (availableParallelism() < 2) throw new Error('The benchmark needs two cores.'
 // This script must stay off the core that is being measured.
 execFileSync('taskset', ['-apc', '1', String(process.pid)]);
 
-console.log(`${cpus()[0].model}, Node ${process.version}`);
 const store = resolve(values.keep ?? mkdtempSync(join(tmpdir(), 'kurz-stock-')));
 try {
   for (const name of names) {
-    console.log(`\n${name}`);
+    console.log(`\n${name}: ${describeMachine()}`);
     await SUITES[name](Number(values.passes), Number(values.seconds), store);
   }
 } finally {

@@ -1,7 +1,8 @@
 // Data that would take hours to make through the API, and is written into a stopped server's folder instead.
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { DATABASE } from '../src/common/storage/data-folder.js';
 import { changeFolder } from '../test/support/chdb.js';
 import { startPinned, untilIndexed } from './product.js';
 import { destination } from './workload.js';
@@ -33,11 +34,22 @@ async function stocked(store: string, name: string, fill: (dataDir: string) => v
   return { env, codes: readFileSync(codesFile, 'utf8').split('\n') };
 }
 
-/** For a suite that adds to the data. The next copy replaces it. */
-export function copyOf<E extends { KURZ_DATA_DIR: string }>(env: E): E {
-  const KURZ_DATA_DIR = join(env.KURZ_DATA_DIR, '..', 'copy');
+/**
+ * For a suite that adds to the data. The next copy replaces it. With `memory`, a folder on a tmpfs, the links are kept there,
+ * since the system may at any time drop a file from its page cache.
+ */
+export function copyOf<E extends { KURZ_DATA_DIR: string }>(env: E, memory?: string): E {
+  const [source, KURZ_DATA_DIR] = [env.KURZ_DATA_DIR, join(env.KURZ_DATA_DIR, '..', 'copy')];
   rmSync(KURZ_DATA_DIR, { recursive: true, force: true });
-  cpSync(env.KURZ_DATA_DIR, KURZ_DATA_DIR, { recursive: true, verbatimSymlinks: true });
+  cpSync(source, KURZ_DATA_DIR, {
+    recursive: true,
+    verbatimSymlinks: true,
+    filter: (name) => !(memory && name.endsWith(DATABASE)),
+  });
+  if (memory) {
+    copyFileSync(join(source, DATABASE), join(memory, DATABASE));
+    symlinkSync(join(memory, DATABASE), join(KURZ_DATA_DIR, DATABASE));
+  }
   return { ...env, KURZ_DATA_DIR };
 }
 
@@ -46,7 +58,7 @@ export const COPIES = 99;
 /** Each link has copies, with their own ids, under its code followed by 1 to 99. */
 export function tenMillionLinks(store: string) {
   return stocked(store, 'ten-million-links', (dataDir) => {
-    const database = new Database(join(dataDir, 'kurz.sqlite'));
+    const database = new Database(join(dataDir, DATABASE));
     database.exec('PRAGMA journal_mode = DELETE; PRAGMA synchronous = OFF; PRAGMA cache_size = -2000000');
     const copy = database.prepare(`INSERT INTO links
       SELECT domain, code || $copy, version, created_at, $head || substr(id, 3), listed_for, destination_keys,

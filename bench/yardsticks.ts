@@ -44,7 +44,7 @@ export async function startYardsticks(folder: string, codes: string[]) {
     /** Empties the log, or the kernel would be writing it out during the next contestant's turn. */
     nginx: (pass: number, seconds: number, style?: Style) =>
       visit(nginxPort, folder, pass, seconds, style).finally(() => truncateSync(join(folder, 'access.log'))),
-    bare: (pass: number, seconds: number) => visit(barePort, folder, pass, seconds),
+    bare: (pass: number, seconds: number, style?: Style) => visit(barePort, folder, pass, seconds, style),
     stop: () => (children.forEach((child) => child.kill()), exited),
   };
 }

@@ -10,6 +10,7 @@ import { QueryGuard } from './common/http/query.guard.js';
 import { serveOpenApi } from './common/http/openapi.js';
 import { ProblemFilter, toProblem } from './common/http/problem.filter.js';
 import { AccessGate } from './common/http/route-config.js';
+import { putEventLoopFirst } from './common/priority.js';
 import { claimDataFolder } from './common/storage/data-folder.js';
 import { RedirectHandler, VISITOR_PATHS } from './modules/redirect/index.js';
 import { FirstAdmin, SetupLink } from './modules/users/index.js';
@@ -42,6 +43,7 @@ export async function startServer(runtime: Runtime): Promise<FirstSecrets> {
     const newAdminKey = settings.runs('api') ? await app.get(FirstAdmin).ensure(settings.adminKey) : undefined;
     const setupToken = settings.runs('api') ? await app.get(SetupLink).offer() : undefined;
     const redirects = settings.runs('redirect') ? app.get(RedirectHandler) : undefined;
+    putEventLoopFirst();
     const route: RequestListener = (request, response) => fastify.routing(request, response);
     listeners.internal.serve(route);
     listeners.public.serve((request, response) => {

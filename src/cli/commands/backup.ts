@@ -1,14 +1,16 @@
 import { constants, getPriority, setPriority } from 'node:os';
 import { backUp } from '../../backup/back-up.js';
 import { restore } from '../../backup/restore.js';
+import { putEventLoopFirst } from '../../common/priority.js';
 import { withRuntime, type Runtime } from '../../runtime.js';
 import { EXIT, Failure } from '../failure.js';
 import type { Invocation } from '../invocation.js';
 
 export function backUpTo(invocation: Invocation): Promise<void> {
   return withFolder(invocation, async (runtime, folder) => {
-    // It shares the machine with the server, whose visitors come first.
+    // It shares the machine with the server, whose visitors come first. On Linux, this alone would lower only one thread.
     setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+    putEventLoopFirst();
     const { taken_at } = await backUp(runtime, folder);
     console.log(`${folder} holds everything as of ${taken_at}.`);
   });

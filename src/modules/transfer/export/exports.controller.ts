@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import { Controller, Get, Query, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { mapInSlices } from '../../../common/give-way.js';
 import { csvOf } from '../../../common/http/csv.js';
 import { JSON_LINES, jsonLinesOf } from '../../../common/http/download.js';
 import { choice, Field, optional } from '../../../common/http/field.js';
@@ -43,7 +44,7 @@ export class ExportsController {
   ): Promise<Readable> {
     const pages = await allItems(async (request) => {
       const { items, next } = await this.links.read(caller, request);
-      return { items: format === 'jsonl' ? items : items.map(flatten), next };
+      return { items: format === 'jsonl' ? items : await mapInSlices(items, flatten), next };
     });
     return format === 'jsonl' ? jsonLinesOf(reply, 'links', pages) : csvOf(reply, 'links', CSV_COLUMNS, pages);
   }

@@ -1,6 +1,7 @@
 import { pipeline } from 'node:stream';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+
 import { CsvError, parse } from 'csv-parse';
+import { giveWay } from '../../../common/give-way.js';
 import { unescapeFormula } from '../../../common/http/csv.js';
 import { invalid } from '../../../common/problem.js';
 import {
@@ -59,7 +60,7 @@ export async function* readTable(head: string, texts: AsyncIterable<string>, col
     for await (const text of texts) {
       // The parser builds an error for each row of another width, so a chunk of blank lines would hold all visits for seconds.
       const bytes = Buffer.from(text.slice(offset));
-      for (let at = 0; at < bytes.length; at += 4096) yield nextTurn(bytes.subarray(at, at + 4096));
+      for (let at = 0; at < bytes.length; at += 4096) yield giveWay().then(() => bytes.subarray(at, at + 4096));
       offset = 0;
       // The parser's own limit does not count empty cells.
       if ((unfinished += text.length) > 2 * MAX_ROW_LENGTH) throw tooLong();

@@ -26,10 +26,10 @@ const REPORTS: Record<string, (codes: string[]) => string> = {
   'top tags': () => '/analytics/top?by=tag',
 };
 
-/** What the hot link's report holds, in one pass over its raw rows. */
-const RAW_SCAN = `SELECT toDate(time) AS day, country, city, device, browser, os, referrer, variant, countIf(NOT is_bot), countIf(is_bot),
-  uniqCombined64If(12)(visitor, NOT is_bot) FROM clicks WHERE link_id = (SELECT clicks_id FROM link_index ORDER BY created_at, id LIMIT 1)
-  GROUP BY GROUPING SETS ((), day, country, city, device, browser, os, referrer, variant) SETTINGS max_threads = 1`;
+/** The hot link's days and distributions, in one pass over its raw rows. Its report has unique visitors besides. */
+const RAW_SCAN = `SELECT toDate(time) AS day, country, city, device, browser, os, referrer, variant, count()
+  FROM clicks WHERE NOT is_bot AND link_id = (SELECT clicks_id FROM link_index ORDER BY created_at, id LIMIT 1)
+  GROUP BY GROUPING SETS (day, country, city, device, browser, os, referrer, variant) SETTINGS max_threads = 1`;
 const BYTES = `SELECT table, sum(bytes_on_disk) AS bytes FROM system.parts WHERE active AND database = 'kurz' AND table LIKE 'click%'
   GROUP BY table ORDER BY bytes DESC`;
 

@@ -37,5 +37,5 @@ test('long work waits while the turns are busy, but not for ever', async () => {
   };
   const waits = [await turnsWaited(3), await turnsWaited(Infinity)];
   clock.mockRestore();
-  expect(waits).toEqual([3, 5]);
+  expect(waits).toEqual([3, 20]);
 });

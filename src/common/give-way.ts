@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** In milliseconds: how long work that can wait may hold the event loop, and how long it waits for its next slice at most. */
-const [SLICE, LONGEST_WAIT] = [1, 10];
-const ITEMS_BETWEEN_LOOKS = 25;
+const [SLICE, LONGEST_WAIT] = [1, 40];
+const ITEMS_BETWEEN_LOOKS = 10;
 
 let resumedAt = 0;
 let waiting: Promise<void> | undefined;

@@ -5,7 +5,7 @@ const keptAlive: object[] = [];
 
 export function tuneV8(): void {
   // On a large machine V8 lets the heap grow to four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--heap-growing-percent=35');
   // Little survives a scavenge here, so waking helper threads for one costs more than they save.
   setFlagsFromString('--no-parallel-scavenge');
   // After one burst in which a kind of object outlives a scavenge, V8 would allocate all later ones as old. Each then

@@ -60,7 +60,9 @@ export class Settings {
     this.webhookNetworks = env.get('KURZ_WEBHOOK_NETWORKS', listOf(network), '');
     this.geoipFile = env.optional('KURZ_GEOIP_FILE', path);
     this.reservedAliases = env.get('KURZ_RESERVED_ALIASES', listOf(word), '');
-    this.linkCacheBytes = env.get('KURZ_LINK_CACHE_MB', integer(1, 2048), '96') * MEBIBYTE;
+    // The embedded process also holds ClickHouse, and a miss costs it little.
+    this.linkCacheBytes =
+      env.get('KURZ_LINK_CACHE_MB', integer(1, 2048), this.profile === 'cluster' ? '96' : '60') * MEBIBYTE;
     this.spoolBytes = env.get('KURZ_SPOOL_MB', integer(1, 2 ** 20), '2048') * MEBIBYTE;
     this.analyticsMemoryBytes = env.get('KURZ_ANALYTICS_MEMORY_MB', integer(256, 2 ** 20), '1024') * MEBIBYTE;
     this.retentionDays = {

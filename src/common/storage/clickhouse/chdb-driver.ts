@@ -136,7 +136,7 @@ export class ChdbDriver extends ClickHouseDriver {
       mark_cache_size: this.memoryBytes / 32,
       primary_index_cache_size: this.memoryBytes / 32,
       ...Object.fromEntries(SMALL_CACHES.map((name) => [`${name}_cache_size`, this.memoryBytes / 256])),
-      merges_mutations_memory_usage_soft_limit: this.memoryBytes / 4,
+      merges_mutations_memory_usage_soft_limit: this.memoryBytes / 16,
       memory_worker_purge_dirty_pages_threshold_ratio: (FREED_BYTES_TO_KEEP / totalmem()).toFixed(6),
     };
     const xml = Object.entries(settings).map(([name, value]) => `<${name}>${value}</${name}>`);

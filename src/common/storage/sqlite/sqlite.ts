@@ -17,7 +17,7 @@ interface Group {
 }
 
 /** So many writes in one turn come from bulk work, which has more to come. A commit costs as much as dozens of them. */
-const BULK = 40;
+const BULK = 20;
 const MAX_GATHERED = 4000;
 
 /** The embedded database. Reads run here; writes that arrive together share one commit on the writer's thread. */

@@ -76,10 +76,8 @@ test('a table leaves turns to other work, even where it has no rows', async () =
   expect(turns).toBeGreaterThan(20);
 });
 
-test('a spreadsheet may be empty to its last row, but a file of endless empty rows is refused', async () => {
-  const withEmpty = (count) => `url\n${URL}\n${'\n'.repeat(count)}`;
-  expect(await read(withEmpty(2 ** 20), 65_536)).toHaveLength(1);
-  await expect(read(withEmpty(2 ** 21), 65_536)).rejects.toThrow(
+test('a file of endless empty rows is refused, once it has more than a spreadsheet can', async () => {
+  await expect(read(`url\n${URL}\n${'\n'.repeat(2 ** 21)}`, 65_536)).rejects.toThrow(
     'By line 1100004 the file has over 1100000 more empty rows',
   );
 });

@@ -1,19 +1,30 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Locator } from 'playwright-core';
 import { launchChromium } from '../test/support/browser.js';
 import { confirm, pick, press, signIn } from '../test/support/dashboard.js';
 import type { Pinned } from './product.js';
 import { timeSteps } from './steps.js';
 
+/** Playwright's own wait looks only every 500 ms after a while. */
+async function shown(locator: Locator) {
+  const deadline = performance.now() + 30_000;
+  while (!(await locator.first().isVisible())) {
+    if (performance.now() > deadline) throw new Error(`${locator} never showed`);
+    await sleep(10);
+  }
+}
+
 /** Each runs from where the one before has left the page, until its result is on the screen. */
 const STEPS = {
   'opening the links': async ({ page, origin }) => {
     await page.goto(`${origin}/app/`, { waitUntil: 'commit' });
-    await page.locator('.links > li').first().waitFor();
+    await shown(page.locator('.links > li'));
   },
   'shortening, until the link is in the list': async ({ page }) => {
     const address = `example.com/${performance.now()}`;
     await page.getByLabel('Address to shorten').fill(address);
     await page.keyboard.press('Enter');
-    await page.locator('.links').getByText(address).waitFor();
+    await shown(page.locator('.links').getByText(address));
   },
   'editing its title': async ({ page }) => {
     await page
@@ -24,19 +35,19 @@ const STEPS = {
     const title = `Title ${performance.now()}`;
     await page.locator('.modal [name=title]').fill(title);
     await confirm(page, 'Save');
-    await page.locator('.links').getByText(title).waitFor();
+    await shown(page.locator('.links').getByText(title));
   },
   'a search, with its pause for typing': async ({ page }) => {
     await page.getByLabel('Search').fill('catalogue/54/');
-    await page.locator('.links').getByText('catalogue/54/').waitFor();
+    await shown(page.locator('.links').getByText('catalogue/54/'));
   },
   "that link's analytics": async ({ page }) => {
     await pick(page, /^Actions for/, 'Analytics');
-    await page.locator('.map').waitFor();
+    await shown(page.locator('.map'));
   },
   'the analytics of all links': async ({ page }) => {
     await page.getByRole('link', { name: 'All links' }).click();
-    await page.getByRole('region', { name: 'Top links' }).locator('li').first().waitFor();
+    await shown(page.getByRole('region', { name: 'Top links' }).locator('li'));
   },
   'importing 100 rows, with their preview': async ({ page }) => {
     await page.getByRole('link', { name: 'Import', exact: true }).click();
@@ -45,18 +56,15 @@ const STEPS = {
       .locator('[type=file]')
       .setInputFiles({ name: 'links.csv', mimeType: 'text/csv', buffer: Buffer.from(`url\n${rows.join('')}`) });
     await press(page, 'Import 100 links');
-    await page.getByText('The import is done').waitFor();
+    await shown(page.getByText('The import is done'));
   },
   'the settings': async ({ page }) => {
     await page.getByRole('link', { name: 'Settings' }).click();
-    await page.getByRole('button', { name: 'New key' }).waitFor();
+    await shown(page.getByRole('button', { name: 'New key' }));
   },
   "the moderators' list of users": async ({ page, internalOrigin }) => {
     await page.goto(`${internalOrigin}/app/users`, { waitUntil: 'commit' });
-    await page
-      .getByRole('button', { name: /^Actions for/ })
-      .first()
-      .waitFor();
+    await shown(page.getByRole('button', { name: /^Actions for/ }));
   },
 };
 

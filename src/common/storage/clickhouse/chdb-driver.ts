@@ -22,7 +22,8 @@ const SMALL_CACHES = [
 /** Compiling loads a compiler into memory, for queries that take milliseconds. */
 const COMPILED = ['expressions', 'regular_expressions', 'aggregate_expressions', 'sort_description'];
 
-const USES: Use[] = ['reports', 'inserts', 'upkeep'];
+type Lane = Exclude<Use, 'lookups'>;
+const LANES: Lane[] = ['reports', 'inserts', 'upkeep'];
 
 /** Runs one query at a time, and holds one thread of Node's pool while it does. */
 interface Connection {
@@ -32,12 +33,12 @@ interface Connection {
 
 /**
  * ClickHouse inside this process. Reports, inserts and upkeep each have a connection, so that none waits for another,
- * which leaves one thread of Node's pool for the spool.
+ * which leaves one thread of Node's pool for the spool. A lookup takes whichever of the first two is free first.
  */
 export class ChdbDriver extends ClickHouseDriver {
   private readonly configFile: string;
   private readonly rowsFile: string;
-  private readonly connections = new Map<Use, Connection>();
+  private readonly connections = new Map<Lane, Connection>();
 
   constructor(
     private readonly folder: string,
@@ -59,7 +60,7 @@ export class ChdbDriver extends ClickHouseDriver {
       await repairDeduplicationLogs(this.folder);
     }
     await this.command('CREATE DATABASE IF NOT EXISTS kurz');
-    for (const use of USES) await this.run(use, (session) => session.queryAsync('USE kurz'));
+    for (const lane of LANES) await this.run(lane, (session) => session.queryAsync('USE kurz'));
   }
 
   async command(sql: string): Promise<void> {
@@ -67,7 +68,10 @@ export class ChdbDriver extends ClickHouseDriver {
   }
 
   async select<Row>(sql: string, parameters: QueryParameters = {}, use: Use = 'reports'): Promise<Row[]> {
-    const result = await this.run(use, (session) => session.queryBindAsync(sql, parameters, { format: 'JSON' }));
+    const lanes: Lane[] = use === 'lookups' ? ['reports', 'inserts'] : [use];
+    const result = await this.runOnFirstFree(lanes, (session) =>
+      session.queryBindAsync(sql, parameters, { format: 'JSON' }),
+    );
     return result.json<{ data: Row[] }>().data;
   }
 
@@ -102,12 +106,24 @@ export class ChdbDriver extends ClickHouseDriver {
   }
 
   async close(): Promise<void> {
-    for (const use of this.connections.keys()) await this.run(use, (session) => session.close());
+    for (const lane of this.connections.keys()) await this.run(lane, (session) => session.close());
   }
 
-  private run<T>(use: Use, query: (session: Session) => T | Promise<T>): Promise<T> {
-    const connection = this.connections.get(use) ?? this.connect();
-    this.connections.set(use, connection);
+  private runOnFirstFree<T>(lanes: Lane[], query: (session: Session) => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      let isTaken = false;
+      const take = async (session: Session): Promise<void> => {
+        if (isTaken) return;
+        isTaken = true;
+        resolve(await query(session));
+      };
+      for (const lane of lanes) this.run(lane, take).catch(reject);
+    });
+  }
+
+  private run<T>(lane: Lane, query: (session: Session) => T | Promise<T>): Promise<T> {
+    const connection = this.connections.get(lane) ?? this.connect();
+    this.connections.set(lane, connection);
     const { session, inTurn } = connection;
     return inTurn(async () => {
       try {

@@ -5,8 +5,8 @@ import { StartupError } from '../../startup-error.js';
 import { pendingMigrations, type Schema } from '../migrations.js';
 
 export type QueryParameters = Record<string, string | number | readonly string[]>;
-/** What a query serves. Someone waits for a report or an insert, while upkeep may take minutes. */
-export type Use = 'reports' | 'inserts' | 'upkeep';
+/** What a query serves. A lookup or an insert takes a moment, a report may take seconds, and upkeep minutes. */
+export type Use = 'lookups' | 'reports' | 'inserts' | 'upkeep';
 export type QuerySettings = Record<string, string | number>;
 
 /** Text as an SQL string, for the few places that take no parameter. */
@@ -59,12 +59,17 @@ export class ClickHouse {
     return this.run(() => this.driver.select<Row>(...query));
   }
 
+  /** A short query, which no report holds up. */
+  lookUp<Row>(sql: string): Promise<Row[]> {
+    return this.select<Row>(sql, {}, 'lookups');
+  }
+
   insert(...insert: Parameters<ClickHouseDriver['insert']>): Promise<void> {
     return this.run(() => this.driver.insert(...insert));
   }
 
   ping(): Promise<unknown> {
-    return this.select('SELECT 1');
+    return this.lookUp('SELECT 1');
   }
 
   /** Waits until this replica has every row that the others have. */

@@ -4,6 +4,7 @@ import { aBatch, allEqualTo, countsInEveryTable } from '../../../../test/support
 import { useStores } from '../../../../test/support/stores.js';
 import { DAY, HOUR, MINUTE } from '../../../common/clock.js';
 import { ClickHouse } from '../../../common/storage/clickhouse/clickhouse.js';
+import { blankLink } from '../../links/index.js';
 import { DIMENSIONS } from '../dimensions.js';
 import { ClickStore } from './click-store.js';
 import { ReportStore } from './report-store.js';
@@ -148,4 +149,17 @@ test('a query that fails half-way leaves nothing in the answer to the next', asy
   const failing = 'SELECT throwIf(number = 5000) AS one FROM numbers(9999) SETTINGS max_block_size = 10';
   await expect(get(ClickHouse).select(failing)).rejects.toThrow();
   expect(await get(ClickHouse).select('SELECT 2 AS two')).toEqual([{ two: 2 }]);
+});
+
+test("a slow report holds up neither a list's totals nor new clicks, and a lookup that fails spoils no other", async () => {
+  const link = { ...blankLink({ domain: '', code: 'a', id: randomUUID(), createdAt: 0 }), ownerId: randomUUID() };
+  let isReportDone = false;
+  const slow = get(ClickHouse)
+    .select('SELECT sleepEachRow(1) FROM numbers(5) SETTINGS max_block_size = 1')
+    .then(() => (isReportDone = true));
+  await insert([{ owner_id: link.ownerId, link_id: link.id }]);
+  await expect(get(ClickHouse).lookUp('SELECT throwIf(1)')).rejects.toThrow('cannot be reached');
+  expect(await get(ReportStore).totalsOf([link])).toEqual([{ total_clicks: 1, bot_clicks: 0 }]);
+  expect(isReportDone).toBe(false);
+  await slow;
 });

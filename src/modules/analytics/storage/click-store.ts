@@ -76,7 +76,7 @@ export class ClickStore {
   async removeTotalsIdleSince(time: number): Promise<void> {
     const idle = `SELECT subject_id FROM click_totals GROUP BY subject_id
       HAVING toUnixTimestamp64Milli(max(last_click_at)) < ${time}`;
-    if ((await this.clickhouse.select(`${idle} LIMIT 1`)).length === 0) return;
+    if ((await this.clickhouse.select(`${idle} LIMIT 1`, {}, 'upkeep')).length === 0) return;
     await this.clickhouse.command(`ALTER TABLE click_totals DELETE WHERE subject_id IN (${idle})
       SETTINGS mutations_sync = 1, allow_nondeterministic_mutations = 1`);
   }

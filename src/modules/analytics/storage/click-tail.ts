@@ -29,7 +29,7 @@ export class ClickTail {
 
   /** The number that an arrival would get now. */
   async now(): Promise<number> {
-    const [row] = await this.clickhouse.select<{ now: number }>('SELECT toUnixTimestamp64Micro(now64(6)) AS now');
+    const [row] = await this.clickhouse.lookUp<{ now: number }>('SELECT toUnixTimestamp64Micro(now64(6)) AS now');
     return row?.now ?? 0;
   }
 
@@ -47,7 +47,7 @@ export class ClickTail {
     subject?: Subject,
   ): Promise<{ arrivals: Arrival[]; position: TailPosition }> {
     const theirs = subject ? linksOf(subject, 'link_id') : '1';
-    const arrivals = await this.clickhouse.select<Arrival>(
+    const arrivals = await this.clickhouse.lookUp<Arrival>(
       `SELECT arrival, owner_id AS ownerId, count() AS count FROM click_tail WHERE ${theirs} AND arrival IN (
         SELECT DISTINCT arrival FROM click_tail WHERE arrival > ${after} AND arrival NOT IN (${[0, ...seen].join()}) AND ${theirs}
         ORDER BY arrival LIMIT ${ARRIVALS_AT_ONCE}
@@ -65,7 +65,7 @@ export class ClickTail {
     arrivals: number[],
     count: number,
   ): Promise<{ clicks: RawClick[]; total: number }> {
-    const rows = await this.clickhouse.select<RawClick & { total: number }>(
+    const rows = await this.clickhouse.lookUp<RawClick & { total: number }>(
       `SELECT ${RAW_CLICK}, count() OVER () AS total FROM click_tail
       WHERE arrival IN (${arrivals.join()}) AND ${linksOf(subject, 'link_id')} AND ${matching(selection)}
       ORDER BY time DESC, batch_index DESC LIMIT ${count}`,
@@ -75,7 +75,7 @@ export class ClickTail {
 
   /** Cut by a hash, so that erasing some clicks moves no other to another part. */
   part(ownerId: string, arrival: number, part: number, parts: number): Promise<RawClick[]> {
-    return this.clickhouse.select<RawClick>(
+    return this.clickhouse.lookUp<RawClick>(
       `SELECT ${RAW_CLICK} FROM click_tail WHERE arrival = ${arrival} AND owner_id = ${literal(ownerId)}
         AND cityHash64(batch_id, batch_index) % ${parts} = ${part} ORDER BY time, batch_index`,
     );

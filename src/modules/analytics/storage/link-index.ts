@@ -66,7 +66,7 @@ export class LinkIndex {
   /** Changes if the table is made anew. */
   async identity(): Promise<string> {
     const sql = `SELECT uuid FROM system.tables WHERE database = currentDatabase() AND name = 'link_index'`;
-    return (await this.clickhouse.select<{ uuid: string }>(sql))[0]?.uuid ?? '';
+    return (await this.clickhouse.lookUp<{ uuid: string }>(sql))[0]?.uuid ?? '';
   }
 
   find(
@@ -94,7 +94,7 @@ export class LinkIndex {
       after &&
         `${place} ${beyond}= ${after.createdAt} AND (${place}, id) ${beyond} (${after.createdAt}, ${literal(after.id)})`,
     ];
-    return this.clickhouse.select<Lead>(
+    return this.clickhouse.lookUp<Lead>(
       `SELECT domain, code, id, ${place} AS createdAt FROM ${order === 'clicks' ? withTotals(owner) : 'link_index'}
       WHERE ${conditions.filter(Boolean).join(' AND ')} ORDER BY ${place} ${direction}, id ${direction} LIMIT ${count}
       SETTINGS use_skip_indexes_on_data_read = 0`,
@@ -103,7 +103,7 @@ export class LinkIndex {
 
   /** Most used first. */
   tagsOf(owner: string, count: number): Promise<{ tag: string; links: number }[]> {
-    return this.clickhouse.select(
+    return this.clickhouse.lookUp(
       `SELECT min(typed) AS tag, count() AS links FROM link_index FINAL ARRAY JOIN tags AS typed, tag_keys AS key
       WHERE ${isOwnedBy(owner)} GROUP BY key ORDER BY links DESC, key LIMIT ${count}`,
     );
@@ -111,7 +111,7 @@ export class LinkIndex {
 
   /** By the ids that clicks have, of which there must be 1 to about 5,000. */
   async keysOf(owner: string, clicksIds: readonly string[]): Promise<Map<string, LinkKey>> {
-    const rows = await this.clickhouse.select<LinkKey & { clicks_id: string }>(
+    const rows = await this.clickhouse.lookUp<LinkKey & { clicks_id: string }>(
       `SELECT clicks_id, domain, code FROM link_index WHERE ${isOwnedBy(owner)} AND clicks_id IN (${clicksIds.map(literal).join()})`,
     );
     return new Map(rows.map(({ clicks_id, ...key }) => [clicks_id, key]));

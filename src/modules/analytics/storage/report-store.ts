@@ -36,7 +36,7 @@ export class ReportStore {
   /** For each link, in order, the totals of its whole life. */
   async totalsOf(links: readonly Link[]): Promise<LinkTotals[]> {
     if (links.length === 0) return [];
-    const rows = await this.clickhouse.select<LinkTotals & { id: string }>(
+    const rows = await this.clickhouse.lookUp<LinkTotals & { id: string }>(
       `SELECT subject_id AS id, sum(clicks) AS total_clicks, sum(click_totals.bot_clicks) AS bot_clicks FROM click_totals
       WHERE ${isAnyOf(links)} GROUP BY id`,
     );
@@ -49,7 +49,7 @@ export class ReportStore {
     if (links.length === 0) return [];
     const to = (Math.floor(now / BUCKET) + 1) * BUCKET;
     const from = to - days * DAY;
-    const rows = await this.clickhouse.select<{ id: string; day: number; total: number }>(
+    const rows = await this.clickhouse.lookUp<{ id: string; day: number; total: number }>(
       `SELECT subject_id AS id, intDiv(toInt64(bucket) * 1000 - ${from}, ${DAY}) AS day, sum(clicks) AS total
       FROM click_counts WHERE ${isAnyOf(links)} AND ${inRange({ from, to })} GROUP BY id, day`,
     );

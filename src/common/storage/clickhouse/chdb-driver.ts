@@ -5,7 +5,7 @@ import { Session } from 'chdb';
 import { Problem } from '../../problem.js';
 import { serially, type InTurn } from '../../serially.js';
 import { StartupError } from '../../startup-error.js';
-import { ClickHouseDriver, literal, type QueryParameters, type QuerySettings, type Use } from './clickhouse.js';
+import { ClickHouseDriver, literal, type QuerySettings, type Use } from './clickhouse.js';
 import { repairDeduplicationLogs } from './deduplication-log.js';
 
 const FREED_BYTES_TO_KEEP = 16 * 2 ** 20;
@@ -67,11 +67,9 @@ export class ChdbDriver extends ClickHouseDriver {
     await this.run('upkeep', (session) => session.queryAsync(sql));
   }
 
-  async select<Row>(sql: string, parameters: QueryParameters = {}, use: Use = 'reports'): Promise<Row[]> {
+  async select<Row>(sql: string, use: Use = 'reports'): Promise<Row[]> {
     const lanes: Lane[] = use === 'lookups' ? ['reports', 'inserts'] : [use];
-    const result = await this.runOnFirstFree(lanes, (session) =>
-      session.queryBindAsync(sql, parameters, { format: 'JSON' }),
-    );
+    const result = await this.runOnFirstFree(lanes, (session) => session.queryAsync(sql, { format: 'JSON' }));
     return result.json<{ data: Row[] }>().data;
   }
 

@@ -4,12 +4,11 @@ import { Problem } from '../../problem.js';
 import { StartupError } from '../../startup-error.js';
 import { pendingMigrations, type Schema } from '../migrations.js';
 
-export type QueryParameters = Record<string, string | number | readonly string[]>;
 /** What a query serves. A lookup or an insert takes a moment, a report may take seconds, and upkeep minutes. */
 export type Use = 'lookups' | 'reports' | 'inserts' | 'upkeep';
 export type QuerySettings = Record<string, string | number>;
 
-/** Text as an SQL string, for the few places that take no parameter. */
+/** Text as an SQL string. There are no bound parameters, since chdb runs all queries that have them in one queue. */
 export function literal(text: string): string {
   return `'${text.replace(/['\\]/g, '\\$&').replaceAll('\0', '\\0')}'`;
 }
@@ -23,7 +22,7 @@ export abstract class ClickHouseDriver {
 
   abstract command(sql: string): Promise<void>;
 
-  abstract select<Row>(sql: string, parameters?: QueryParameters, use?: Use): Promise<Row[]>;
+  abstract select<Row>(sql: string, use?: Use): Promise<Row[]>;
 
   /** Inserts tab-separated rows. */
   abstract insert(table: string, columns: readonly string[], rows: Buffer, settings: QuerySettings): Promise<void>;
@@ -61,7 +60,7 @@ export class ClickHouse {
 
   /** A short query, which no report holds up. */
   lookUp<Row>(sql: string): Promise<Row[]> {
-    return this.select<Row>(sql, {}, 'lookups');
+    return this.select<Row>(sql, 'lookups');
   }
 
   insert(...insert: Parameters<ClickHouseDriver['insert']>): Promise<void> {
@@ -96,8 +95,7 @@ export class ClickHouse {
       'CREATE TABLE IF NOT EXISTS schema_versions (name String, version UInt32) ENGINE = MergeTree ORDER BY name',
     );
     const [stored] = await this.driver.select<{ version: number }>(
-      'SELECT max(version) AS version FROM schema_versions WHERE name = {name:String}',
-      { name },
+      `SELECT max(version) AS version FROM schema_versions WHERE name = ${literal(name)}`,
     );
     for (const { version, statements } of pendingMigrations('ClickHouse', this.schema, stored?.version ?? 0)) {
       for (const statement of statements) await apply(statement);

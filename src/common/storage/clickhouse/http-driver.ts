@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { ClickHouseLogLevel, createClient, type ClickHouseClient } from '@clickhouse/client';
 import { MINUTE, SECOND } from '../../clock.js';
 import type { ClickHouseSettings } from '../../config/cluster-settings.js';
-import { ClickHouseDriver, type QueryParameters, type QuerySettings, type Use } from './clickhouse.js';
+import { ClickHouseDriver, type QuerySettings, type Use } from './clickhouse.js';
 
 /** A ClickHouse server. */
 export class HttpDriver extends ClickHouseDriver {
@@ -38,9 +38,9 @@ export class HttpDriver extends ClickHouseDriver {
     await this.client.command({ query });
   }
 
-  async select<Row>(query: string, parameters?: QueryParameters, use?: Use): Promise<Row[]> {
+  async select<Row>(query: string, use?: Use): Promise<Row[]> {
     const deadline = use === 'upkeep' ? {} : within(30 * SECOND);
-    const result = await this.client.query({ query, query_params: parameters, format: 'JSON', ...deadline });
+    const result = await this.client.query({ query, format: 'JSON', ...deadline });
     return (await result.json<Row>()).data;
   }
 

@@ -23,9 +23,8 @@ export class ArchiveSource {
   /** The windows in this range that have more clicks than their file, oldest first. */
   async pendingWindows(from: number, to: number): Promise<number[]> {
     const rows = await this.clickhouse.select<{ start: number }>(
-      `SELECT toUInt32(window) AS start FROM click_windows WHERE start >= {from:Int64} AND start <= {to:Int64}
+      `SELECT toUInt32(window) AS start FROM click_windows WHERE start >= ${Math.floor(from / SECOND)} AND start <= ${Math.floor(to / SECOND)}
       GROUP BY window HAVING sum(clicks) > max(archived) ORDER BY window`,
-      { from: Math.floor(from / SECOND), to: Math.floor(to / SECOND) },
     );
     return rows.map(({ start }) => start * SECOND);
   }
@@ -42,7 +41,7 @@ export class ArchiveSource {
   /** Of the files that the table function reads, the names of those that hold an erased click. */
   async filesWithErased(erased: Erased, tableFunction: string): Promise<string[]> {
     const sql = `SELECT DISTINCT _file AS name FROM ${tableFunction} WHERE ${inFileErased(erased)} SETTINGS ${SETTINGS}`;
-    return (await this.clickhouse.select<{ name: string }>(sql, {}, 'upkeep')).map(({ name }) => name);
+    return (await this.clickhouse.select<{ name: string }>(sql, 'upkeep')).map(({ name }) => name);
   }
 
   copyWithoutErased(erased: Erased, from: string, to: string): Promise<void> {

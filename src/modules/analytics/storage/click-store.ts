@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Histogram } from 'prom-client';
 import { Clock, SECOND } from '../../../common/clock.js';
 import { Metrics } from '../../../common/metrics/metrics.js';
-import { ClickHouse } from '../../../common/storage/clickhouse/clickhouse.js';
+import { ClickHouse, literal } from '../../../common/storage/clickhouse/clickhouse.js';
 import { CLICK_COLUMNS, firstClickTime, type ClickBatch } from '../click-batch.js';
 import { ErasedSubjects } from './erased-subjects.js';
 
@@ -76,7 +76,7 @@ export class ClickStore {
   async removeTotalsIdleSince(time: number): Promise<void> {
     const idle = `SELECT subject_id FROM click_totals GROUP BY subject_id
       HAVING toUnixTimestamp64Milli(max(last_click_at)) < ${time}`;
-    if ((await this.clickhouse.select(`${idle} LIMIT 1`, {}, 'upkeep')).length === 0) return;
+    if ((await this.clickhouse.select(`${idle} LIMIT 1`, 'upkeep')).length === 0) return;
     await this.clickhouse.command(`ALTER TABLE click_totals DELETE WHERE subject_id IN (${idle})
       SETTINGS mutations_sync = 1, allow_nondeterministic_mutations = 1`);
   }
@@ -84,9 +84,9 @@ export class ClickStore {
   private async dropPartitions(tables: string[], startOf: string, time: number): Promise<void> {
     const expired = await this.clickhouse.select<{ table: string; partition_id: string }>(
       `SELECT DISTINCT table, partition_id FROM system.parts
-      WHERE active AND database = currentDatabase() AND table IN {tables:Array(String)}
-        AND toUInt32OrZero(partition_id) < toYYYYMMDD(${startOf}(toDateTime({seconds:UInt32}, 'UTC')))`,
-      { tables, seconds: Math.max(0, Math.floor(time / 1000)) },
+      WHERE active AND database = currentDatabase() AND table IN (${tables.map(literal).join()})
+        AND toUInt32OrZero(partition_id) < toYYYYMMDD(${startOf}(toDateTime(${Math.max(0, Math.floor(time / SECOND))}, 'UTC')))`,
+      'upkeep',
     );
     for (const { table, partition_id } of expired) {
       await this.clickhouse.command(

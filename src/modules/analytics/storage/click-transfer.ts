@@ -89,7 +89,6 @@ export class ClickTransfer {
   private async *readTable(table: string, time: string, where: string, key: string): AsyncGenerator<ClickRows> {
     const slices = await this.clickhouse.select<Slice>(
       `SELECT toInt64(toStartOfFifteenMinutes(${time})) * 1000 AS start, count() AS count FROM ${table} WHERE ${where} GROUP BY start ORDER BY start`,
-      {},
       'upkeep',
     );
     for (const { count, ...range } of joinSlices(slices, BUCKET))
@@ -106,7 +105,6 @@ export class ClickTransfer {
       const [row] = await this.clickhouse.select<{ base64: string }>(
         `SELECT base64Encode(groupConcat(formatRow('TSV', ${COLUMNS.get(table)?.join() ?? ''}))) AS base64
         FROM ${source(`cityHash64(${key}) % ${parts} = ${part}`)}`,
-        {},
         'upkeep',
       );
       if (row?.base64) yield { table, base64: row.base64 };

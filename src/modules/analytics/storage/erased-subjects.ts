@@ -26,7 +26,6 @@ export class ErasedSubjects {
     const oldest = batches.reduce((time, batch) => Math.min(time, firstClickTime(batch)), Number.MAX_SAFE_INTEGER);
     const erased = await this.clickhouse.select<{ id: string }>(
       `SELECT id FROM erased_subjects WHERE marked_at >= ${oldest - STRAGGLERS}`,
-      {},
       'inserts',
     );
     const rows = Buffer.concat(batches.map((batch) => batch.rows));
@@ -36,6 +35,6 @@ export class ErasedSubjects {
   /** Erased subjects that have clicks again: a region that was cut off may have redirected them for days. */
   async findRevived(): Promise<string[]> {
     const sql = `SELECT DISTINCT subject_id AS id FROM click_totals WHERE subject_id IN (SELECT id FROM erased_subjects) LIMIT 10000`;
-    return (await this.clickhouse.select<{ id: string }>(sql, {}, 'upkeep')).map(({ id }) => id);
+    return (await this.clickhouse.select<{ id: string }>(sql, 'upkeep')).map(({ id }) => id);
   }
 }

@@ -42,7 +42,6 @@ export class SealedDays {
   async arrivals(before: number): Promise<Record<string, number>> {
     const days = await this.clickhouse.select<{ date: string; total: number }>(
       `SELECT toDate(window) AS date, sum(clicks) AS total FROM click_windows WHERE ${inRange({ to: before }, 'window')} GROUP BY date`,
-      {},
       'upkeep',
     );
     return Object.fromEntries(days.map(({ date, total }) => [date, total]));
@@ -81,7 +80,6 @@ export class SealedDays {
     await this.clickhouse.catchUp(table);
     const rows = await this.clickhouse.select<{ subject: string; total: number }>(
       `SELECT toString(${SUBJECT}) AS subject, sum(clicks) AS total FROM ${table} WHERE ${day} GROUP BY owner_id, subject_id ${rest}`,
-      {},
       'upkeep',
     );
     return new Map(rows.map(({ subject, total }) => [subject, total]));

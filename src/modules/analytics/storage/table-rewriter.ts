@@ -35,6 +35,6 @@ export class TableRewriter {
 
   /** The column `value` of a query. */
   async values(sql: string): Promise<string[]> {
-    return (await this.clickhouse.select<{ value: string }>(sql, {}, 'upkeep')).map(({ value }) => value);
+    return (await this.clickhouse.select<{ value: string }>(sql, 'upkeep')).map(({ value }) => value);
   }
 }

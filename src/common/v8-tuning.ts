@@ -16,3 +16,11 @@ export function tuneV8(): void {
   // which runs several times a request, then stays on V8's slow path for good. One live record prevents that.
   process.nextTick(() => keptAlive.push(executionAsyncResource()));
 }
+
+/**
+ * Empties a large buffer, and every other view of its memory. One that has grown old is freed only by a full collection,
+ * and a few of them bring one on. This hands the memory to a young object, which the next scavenge frees.
+ */
+export function releaseMemory({ buffer }: Buffer): void {
+  structuredClone(buffer, { transfer: [buffer as ArrayBuffer] });
+}

@@ -1,6 +1,8 @@
+import { createWriteStream } from 'node:fs';
 import { mkdir, rm, statfs, writeFile } from 'node:fs/promises';
 import { totalmem } from 'node:os';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { Session } from 'chdb';
 import { Problem } from '../../problem.js';
 import { serially, type InTurn } from '../../serially.js';
@@ -74,10 +76,16 @@ export class ChdbDriver extends ClickHouseDriver {
   }
 
   /** Through a file, which the engine reads in pieces. From memory it would make several copies, which the allocator keeps. */
-  async insert(table: string, columns: readonly string[], values: Buffer, settings: QuerySettings): Promise<void> {
+  async insert(
+    table: string,
+    columns: readonly string[],
+    rows: readonly Buffer[],
+    settings: QuerySettings,
+  ): Promise<void> {
+    const bytes = rows.reduce((sum, piece) => sum + piece.length, 0);
     const { bavail, bsize } = await statfs(this.folder);
     // An insert that meets a full disk half-way is safe to repeat, but would take the last bytes from the links.
-    if (bavail * bsize < 3 * values.length + 2 ** 20) {
+    if (bavail * bsize < 3 * bytes + 2 ** 20) {
       throw new Problem('storage-full', 'The disk is full, so new clicks cannot be added to the reports.');
     }
     const clauses = Object.entries(settings).map(([name, value]) => `${name} = ${literal(String(value))}`);
@@ -85,7 +93,7 @@ export class ChdbDriver extends ClickHouseDriver {
       ${clauses.length > 0 ? `SETTINGS ${clauses.join()}` : ''} FORMAT TSV`;
     await this.run('inserts', async (session) => {
       try {
-        await writeFile(this.rowsFile, values);
+        await pipeline(rows, createWriteStream(this.rowsFile, { highWaterMark: bytes + 1 }));
         await session.queryAsync(sql);
       } finally {
         await rm(this.rowsFile, { force: true });

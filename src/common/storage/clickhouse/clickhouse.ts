@@ -24,8 +24,13 @@ export abstract class ClickHouseDriver {
 
   abstract select<Row>(sql: string, use?: Use): Promise<Row[]>;
 
-  /** Inserts tab-separated rows. */
-  abstract insert(table: string, columns: readonly string[], rows: Buffer, settings: QuerySettings): Promise<void>;
+  /** Inserts tab-separated rows, which come in pieces so that nobody has to copy them into one. */
+  abstract insert(
+    table: string,
+    columns: readonly string[],
+    rows: readonly Buffer[],
+    settings: QuerySettings,
+  ): Promise<void>;
 }
 
 /** A migrated ClickHouse database. Until it has opened, every use tries again. */
@@ -99,7 +104,7 @@ export class ClickHouse {
     );
     for (const { version, statements } of pendingMigrations('ClickHouse', this.schema, stored?.version ?? 0)) {
       for (const statement of statements) await apply(statement);
-      await this.driver.insert('schema_versions', ['name', 'version'], Buffer.from(`${name}\t${version}\n`), {});
+      await this.driver.insert('schema_versions', ['name', 'version'], [Buffer.from(`${name}\t${version}\n`)], {});
     }
   }
 }

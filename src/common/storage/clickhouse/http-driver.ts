@@ -44,11 +44,16 @@ export class HttpDriver extends ClickHouseDriver {
     return (await result.json<Row>()).data;
   }
 
-  async insert(table: string, columns: readonly string[], rows: Buffer, settings: QuerySettings): Promise<void> {
+  async insert(
+    table: string,
+    columns: readonly string[],
+    rows: readonly Buffer[],
+    settings: QuerySettings,
+  ): Promise<void> {
     await this.client.insert({
       table,
       columns: columns as [string, ...string[]],
-      values: Readable.from([rows], { objectMode: false }),
+      values: Readable.from(rows, { objectMode: false }),
       format: 'TabSeparated',
       ...within(MINUTE),
       // The queue forgets these rows when the insert returns, so one replica is not enough to hold them.

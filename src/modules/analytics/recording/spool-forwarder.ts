@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { SECOND } from '../../../common/clock.js';
 import { Lifecycle } from '../../../common/lifecycle.js';
 import { Metrics } from '../../../common/metrics/metrics.js';
+import { releaseMemory } from '../../../common/v8-tuning.js';
 import { ClickQueue } from '../storage/click-queue.js';
 import { Spool } from '../storage/spool.js';
 
@@ -56,7 +57,10 @@ export class SpoolForwarder {
     for (const segment of this.spool.sealed()) {
       if (deadline.aborted) return;
       const batches = await this.spool.read(segment);
-      if (batches.length > 0) await this.queue.send(segment, batches);
+      if (batches[0]) {
+        await this.queue.send(segment, batches);
+        releaseMemory(batches[0].rows);
+      }
       await this.spool.remove(segment);
     }
   }

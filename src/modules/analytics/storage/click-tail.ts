@@ -38,7 +38,9 @@ export class ClickTail {
     const now = await this.now();
     const values = [ownerId, watcherId, now, Math.floor(now / 1e6 + lifetime / SECOND)];
     const columns = ['owner_id', 'watcher_id', 'set_at', 'until'];
-    await this.clickhouse.insert('click_watchers', columns, Buffer.from(`${values.join('\t')}\n`), { async_insert: 0 });
+    await this.clickhouse.insert('click_watchers', columns, [Buffer.from(`${values.join('\t')}\n`)], {
+      async_insert: 0,
+    });
     return now;
   }
 

@@ -49,7 +49,7 @@ export class ClickTransfer {
   async write(token: string, table: string, rows: Buffer): Promise<void> {
     const columns = COLUMNS.get(table);
     if (!columns) throw invalid(`There is no table of clicks called ${table}`);
-    await this.clickhouse.insert(table, columns, rows, { ...EXACTLY_ONCE, insert_deduplication_token: token });
+    await this.clickhouse.insert(table, columns, [rows], { ...EXACTLY_ONCE, insert_deduplication_token: token });
   }
 
   /**

@@ -16,20 +16,22 @@ export class ErasedSubjects {
 
   async mark(ids: readonly string[], now: number): Promise<Erased> {
     const rows = Buffer.from(ids.map((id) => `${id}\t${now}\n`).join(''));
-    await this.clickhouse.insert('erased_subjects', ['id', 'marked_at'], rows, { async_insert: 0 });
+    await this.clickhouse.insert('erased_subjects', ['id', 'marked_at'], [rows], { async_insert: 0 });
     await this.clickhouse.catchUp('erased_subjects');
     return `(SELECT id FROM erased_subjects WHERE marked_at = ${now})`;
   }
 
   /** The batches' rows, less the erased ones. Only what was marked around or after a click can concern it. */
-  async rowsToKeep(batches: readonly ClickBatch[]): Promise<Buffer> {
+  async rowsToKeep(batches: readonly ClickBatch[]): Promise<Buffer[]> {
     const oldest = batches.reduce((time, batch) => Math.min(time, firstClickTime(batch)), Number.MAX_SAFE_INTEGER);
     const erased = await this.clickhouse.select<{ id: string }>(
       `SELECT id FROM erased_subjects WHERE marked_at >= ${oldest - STRAGGLERS}`,
       'inserts',
     );
-    const rows = Buffer.concat(batches.map((batch) => batch.rows));
-    return erased.length === 0 ? rows : rowsWithout(rows, new Set(erased.map(({ id }) => id)));
+    const ids = new Set(erased.map(({ id }) => id));
+    return batches
+      .map(({ rows }) => (ids.size === 0 ? rows : rowsWithout(rows, ids)))
+      .filter((rows) => rows.length > 0);
   }
 
   /** Erased subjects that have clicks again: a region that was cut off may have redirected them for days. */

@@ -25,13 +25,13 @@ export class IngestionLedger {
 
   record(token: string, batchIds: readonly string[]): Promise<void> {
     const rows = Buffer.from(batchIds.map((id) => `${id}\t${token}\n`).join(''));
-    return this.clickhouse.insert('ingested_batches', ['batch_id', 'token'], rows, AT_ONCE);
+    return this.clickhouse.insert('ingested_batches', ['batch_id', 'token'], [rows], AT_ONCE);
   }
 
   /** Gives how many messages are set aside in all. */
   async setAside(messages: readonly QueuedMessage[]): Promise<number> {
     const rows = Buffer.from(messages.map(({ place, bytes }) => `${place}\t${bytes.toString('base64')}\n`).join(''));
-    await this.clickhouse.insert('unreadable_messages', ['place', 'base64'], rows, AT_ONCE);
+    await this.clickhouse.insert('unreadable_messages', ['place', 'base64'], [rows], AT_ONCE);
     const [all] = await this.clickhouse.select<{ total: number }>(
       'SELECT uniqExact(place) AS total FROM unreadable_messages',
     );

@@ -60,7 +60,7 @@ export class LinkIndex {
       rows.push(Buffer.from(slice.flatMap(rowsOf).join('')));
     if (rows.length === 0) return;
     const settings = { async_insert: 0, insert_deduplicate: 0, max_partitions_per_insert_block: 0, max_threads: 1 };
-    await this.clickhouse.insert('link_index', COLUMNS, Buffer.concat(rows), settings);
+    await this.clickhouse.insert('link_index', COLUMNS, rows, settings);
   }
 
   /** Changes if the table is made anew. */

@@ -1,6 +1,6 @@
 import { createWriteStream } from 'node:fs';
 import { mkdir, rm, statfs, writeFile } from 'node:fs/promises';
-import { totalmem } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Session } from 'chdb';
@@ -146,7 +146,11 @@ export class ChdbDriver extends ClickHouseDriver {
     const connectionArgs = [
       `--config-file=${this.configFile}`,
       `--max_memory_usage=${this.memoryBytes}`,
-      `--max_bytes_before_external_group_by=${this.memoryBytes / 2}`,
+      // The engine counts the machine's cores, whichever of them this process may use.
+      `--max_threads=${availableParallelism()}`,
+      // A large grouping goes through many small files on the disk, each of which is read back through a buffer.
+      `--max_bytes_before_external_group_by=${this.memoryBytes / 32}`,
+      '--temporary_files_buffer_size=32768',
       ...COMPILED.map((what) => `--compile_${what}=0`),
     ];
     return { session: new Session(this.folder, { connectionArgs }), inTurn: serially() };

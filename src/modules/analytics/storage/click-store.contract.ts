@@ -7,6 +7,7 @@ import { ClickHouse } from '../../../common/storage/clickhouse/clickhouse.js';
 import { blankLink } from '../../links/index.js';
 import { DIMENSIONS } from '../dimensions.js';
 import { ClickStore } from './click-store.js';
+import { reportQuery } from './report-sql.js';
 import { ReportStore } from './report-store.js';
 
 const get = useStores([ReportStore]);
@@ -120,6 +121,18 @@ test('values beyond the most common are summed, not lost', async () => {
   expect(Object.fromEntries(series.map(({ group, clicks }) => [group, clicks]))).toEqual(
     Object.fromEntries(distributions.referrer),
   );
+});
+
+test('a report on millions of referrers is exact, in less memory than they take', async () => {
+  const ownerId = randomUUID();
+  await get(ClickHouse)
+    .command(`INSERT INTO click_breakdowns SELECT '${ownerId}', '${ownerId}', 'source', '2040-01-01 00:00:00',
+    concat('www.a-long-name-', toString(number), '.example'), if(number = 1234567, 7, 1) FROM numbers(2000000)`);
+  const query = reportQuery({ ownerId }, { granularity: 'day', timezone: 'UTC', filters: {} }, []);
+  const [first] = await get(ClickHouse).select(
+    `${query} SETTINGS max_threads = 1, max_memory_usage = 150000000, max_bytes_before_external_group_by = 30000000`,
+  );
+  expect(first).toMatchObject({ label: 'www.a-long-name-1234567.example', total: 7, extra: [2_000_006] });
 });
 
 test('raw clicks go by the day, rollups by the month, and the total only when asked', async () => {

@@ -32,8 +32,6 @@ export function reportQuery(subject: Subject, request: ReportRequest, sealedDays
   const start = `toInt64(${granularity === 'hour' ? 'toStartOfHour' : 'toStartOfDay'}(bucket, ${zone})) * 1000`;
   const commonest = `SELECT ${value} FROM ${grouped} GROUP BY 1 ORDER BY sum(clicks) DESC, 1 LIMIT ${MAX_VALUES}`;
   const group = `if(${value} IN (${commonest}), ${value}, '${OTHER}')`;
-  const breakdowns = `(SELECT number, joined, sum(clicks) AS clicks FROM ${facets} GROUP BY number, joined)
-    ARRAY JOIN splitByChar('\\t', joined) AS value, ${JSON.stringify(FACETS).replaceAll('"', `'`)}[number] AS dimension`;
 
   const parts = [
     row({ part: `'range'`, time: LAST_CLICK, extra: `sum(bot_clicks), ${visitors}` }) + counts,
@@ -44,10 +42,27 @@ export function reportQuery(subject: Subject, request: ReportRequest, sealedDays
       extra: `toUInt32(toDate(any(bucket), ${zone}))`,
       ...(groupBy && { label: group }),
     }) + `${groupBy ? grouped : counts} GROUP BY time, label HAVING total > 0 LIMIT ${MAX_POINTS + 1}`,
-    row({ part: 'dimension', label: 'value', extra: 'sum(sum(clicks)) OVER (PARTITION BY dimension)' }) +
-      `${breakdowns} GROUP BY dimension, value HAVING total > 0 ORDER BY total DESC, label LIMIT ${MAX_VALUES} BY dimension`,
+    distributionsOf(facets),
   ];
   return `SELECT * FROM (${parts.map((part) => `(${part})`).join(' UNION ALL ')}) ORDER BY time, total DESC, label`;
+}
+
+/**
+ * Visitors choose their referrers, of which there may be millions. Only the first grouping, which can spill to the disk,
+ * has a row for each. The others keep just the commonest.
+ */
+function distributionsOf(facets: string): string {
+  const joined = `SELECT number, joined, sum(clicks) AS share FROM ${facets} GROUP BY number, joined HAVING share > 0`;
+  const values = `SELECT dimension, if(dimension = 'referrer', '', value) AS key, sum(share) AS tally,
+      groupArraySortedIf(${MAX_VALUES})((-toInt64(share), value), dimension = 'referrer') AS referrers
+    FROM (${joined})
+    ARRAY JOIN splitByChar('\\t', joined) AS value, ${JSON.stringify(FACETS).replaceAll('"', `'`)}[number] AS dimension
+    GROUP BY dimension, key`;
+  const dimensions = `SELECT dimension, sum(tally) AS whole,
+      if(dimension = 'referrer', any(referrers), groupArraySorted(${MAX_VALUES})((-toInt64(tally), key))) AS commonest
+    FROM (${values}) GROUP BY dimension`;
+  return `SELECT dimension AS part, listed.2 AS label, toInt64(0) AS time, toUInt64(-listed.1) AS total, [whole] AS extra
+    FROM (${dimensions}) ARRAY JOIN commonest AS listed`;
 }
 
 function fromSums(subject: Subject, request: ReportRequest, sealedDays: readonly number[]): Sources {

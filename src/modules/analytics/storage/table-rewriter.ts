@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { literal, type ClickHouse } from '../../../common/storage/clickhouse/clickhouse.js';
 
 const AT_ONCE = 500;
+const BLOCK_BYTES = 16 * 2 ** 20;
 
 /** Conditions that together say that a key has one of these values, each short enough for one statement. */
 export function* anyOf(key: string, values: readonly string[]): Generator<string> {
@@ -30,7 +31,7 @@ export class TableRewriter {
   /** The token keeps the rows from being taken for a repeat of equal ones. */
   insert(target: string, select: string): Promise<void> {
     return this.clickhouse.command(`INSERT INTO ${target} ${select}
-      SETTINGS insert_deduplication_token = '${randomUUID()}', max_partitions_per_insert_block = 0`);
+      SETTINGS insert_deduplication_token = '${randomUUID()}', max_partitions_per_insert_block = 0, min_insert_block_size_bytes = ${BLOCK_BYTES}`);
   }
 
   /** The column `value` of a query. */

@@ -7,7 +7,10 @@ import { below, destination, writeWorkload } from './workload.js';
 const VISITS_A_SECOND = 10_000;
 const SAMPLE = 5000;
 
-async function showIdle(name: string, pid: number, seconds: number) {
+/** After a minute of rest, of which the last third is timed. V8 takes about half of it to give back what it has freed. */
+async function showIdle(name: string, pid: number) {
+  await sleep(40_000);
+  const seconds = 20;
   const before = processorSeconds(pid);
   await sleep(seconds * 1000);
   show(`${name}: resident memory, MB`, residentMemory(pid), { atMost: 400 });
@@ -21,8 +24,8 @@ export async function benchSoak(_passes: number, seconds: number) {
     const codes = await api.createLinks(100_000, destination);
     await kurz.stop();
     await kurz.start();
-    await sleep(10_000);
-    await showIdle('Idle with 100,000 links', kurz.pid, 20);
+
+    await showIdle('Idle with 100,000 links', kurz.pid);
 
     const anyCode = () => codes[below(codes.length)];
     const end = performance.now() + seconds * 60_000;
@@ -63,8 +66,7 @@ export async function benchSoak(_passes: number, seconds: number) {
       { atMost: 1.05 },
     );
     show('Peak resident memory, MB', peakMemory(kurz.pid), { atMost: 700 });
-    await sleep(40_000);
-    await showIdle('Idle a minute later', kurz.pid, 20);
+    await showIdle('Idle a minute later', kurz.pid);
   } finally {
     await kurz.dispose();
   }

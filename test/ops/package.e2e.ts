@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -67,9 +67,12 @@ async function expectToServe(program, cwd) {
 }
 
 test("installed globally from npm pack's file, it serves", async () => {
-  // The tests' build is packed as it is, since others may be running from it.
-  const packing = ['pack', '--ignore-scripts', '--silent', '--pack-destination', folder];
-  const [file, prefix] = [join(folder, (await run('npm', packing)).split('\n').at(-1)), join(folder, 'global')];
+  // A copy with the tests' build, since others are running from it and npm 10 builds anew whatever it is told.
+  const copy = join(folder, 'copy');
+  await run('git', ['clone', '--quiet', repository, copy]);
+  cpSync('dist', join(copy, 'dist'), { recursive: true });
+  await run('npm', ['pkg', 'delete', 'scripts.prepare'], copy);
+  const [file, prefix] = [join(copy, await run('npm', ['pack', '--silent'], copy)), join(folder, 'global')];
   expect(await run('tar', ['-tzf', file])).not.toMatch(/^package\/(src|web|test|kurz-data|\.env)/m);
   await run('npm', ['install', '--global', '--prefix', prefix, file], folder);
   await expectToServe(join(prefix, 'bin/kurz'), prefix);

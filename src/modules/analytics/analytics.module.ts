@@ -63,7 +63,7 @@ export class ClickRecordingModule implements OnModuleInit {
   }
 }
 
-const READING = [ClickPresenter, ClickTail, ClickTransfer, LinkIndex];
+const READING = [ClickPresenter, ClickTail, ClickTransfer, DaySealer, LinkIndex, SealedDays];
 
 @Module({ imports: [LinkWritingModule], providers: READING, exports: READING })
 export class ClickReadingModule {}
@@ -87,18 +87,13 @@ export class AnalyticsApiModule {}
 
 @Module({
   imports: [ClickReadingModule, LinksWorkerModule],
-  providers: [
-    Chores,
-    Retention,
-    Archiver,
-    ArchiveSource,
-    ClickEraser,
-    DaySealer,
-    ErasedSubjects,
-    ErasureStore,
-    LinkIndexer,
-    SealedDays,
-  ],
+  providers: [Chores, Retention, Archiver, ArchiveSource, ClickEraser, ErasedSubjects, ErasureStore, LinkIndexer],
   exports: [ClickEraser],
 })
-export class AnalyticsWorkerModule {}
+export class AnalyticsWorkerModule implements OnModuleInit {
+  constructor(private readonly sealer: DaySealer) {}
+
+  onModuleInit(): void {
+    this.sealer.start();
+  }
+}

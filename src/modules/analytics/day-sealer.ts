@@ -1,4 +1,4 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Clock, DAY, MINUTE } from '../../common/clock.js';
 import { Lifecycle } from '../../common/lifecycle.js';
 import { Lease } from '../../common/storage/lease.js';
@@ -14,7 +14,7 @@ const GRACE = 5 * MINUTE;
 
 /** Seals each day once it has ended, and again after late clicks or an erasure. */
 @Injectable()
-export class DaySealer implements OnModuleInit {
+export class DaySealer {
   private readonly lease: Lease;
 
   constructor(
@@ -27,14 +27,17 @@ export class DaySealer implements OnModuleInit {
     this.lease = new Lease('sealing', MINUTE / 2, registers, clock);
   }
 
-  onModuleInit(): void {
+  start(): void {
     this.lifecycle.repeat('Sealing days', MINUTE, (stopping) => this.sweep(stopping));
   }
 
   async sweep(stopping: AbortSignal): Promise<void> {
-    const arrivals = await this.days.arrivals(Math.floor((this.clock.now() - GRACE) / DAY) * DAY);
+    const today = Math.floor((this.clock.now() - GRACE) / DAY) * DAY;
+    const arrivals = await this.days.arrivals(today);
     const sealed = await this.sealed();
-    const due = Object.keys({ ...sealed, ...arrivals }).filter((date) => sealed[date] !== arrivals[date]);
+    const due = Object.keys({ ...sealed, ...arrivals }).filter(
+      (date) => Date.parse(date) < today && sealed[date] !== arrivals[date],
+    );
     for (const date of due.sort().reverse()) {
       stopping.throwIfAborted();
       const job = (): Promise<void> => this.days.seal(date).then(() => this.note({ [date]: arrivals[date] }));
@@ -46,6 +49,11 @@ export class DaySealer implements OnModuleInit {
   reopen(dates: readonly string[], stopping: AbortSignal, job: () => Promise<void>): Promise<void> {
     const reopened = Object.fromEntries(dates.map((date) => [date, REOPENED]));
     return this.lease.runWhenFree(() => this.note(reopened).then(job), stopping);
+  }
+
+  /** For rollups that have come without their raw clicks, and so without the count that makes a date due. */
+  async reopenAll(): Promise<void> {
+    await this.reopen(await this.days.dates(), this.lifecycle.stopping, () => Promise.resolve());
   }
 
   private async sealed(): Promise<Record<string, number>> {

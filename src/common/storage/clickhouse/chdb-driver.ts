@@ -40,6 +40,8 @@ interface Connection {
 export class ChdbDriver extends ClickHouseDriver {
   private readonly configFile: string;
   private readonly rowsFile: string;
+  /** So that no more than one ever stands before an insert. */
+  private readonly lookupsInTurn = serially();
   private readonly connections = new Map<Lane, Connection>();
 
   constructor(
@@ -70,8 +72,10 @@ export class ChdbDriver extends ClickHouseDriver {
   }
 
   async select<Row>(sql: string, use: Use = 'reports'): Promise<Row[]> {
-    const lanes: Lane[] = use === 'lookups' ? ['reports', 'inserts'] : [use];
-    const result = await this.runOnFirstFree(lanes, (session) => session.queryAsync(sql, { format: 'JSON' }));
+    const query = (session: Session): ReturnType<Session['queryAsync']> => session.queryAsync(sql, { format: 'JSON' });
+    const result = await (use === 'lookups'
+      ? this.lookupsInTurn(() => this.runOnFirstFree(['reports', 'inserts'], query))
+      : this.run(use, query));
     return result.json<{ data: Row[] }>().data;
   }
 

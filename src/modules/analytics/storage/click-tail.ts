@@ -67,10 +67,9 @@ export class ClickTail {
     arrivals: number[],
     count: number,
   ): Promise<{ clicks: RawClick[]; total: number }> {
+    const theirs = `FROM click_tail WHERE arrival IN (${arrivals.join()}) AND ${linksOf(subject, 'link_id')} AND ${matching(selection)}`;
     const rows = await this.clickhouse.lookUp<RawClick & { total: number }>(
-      `SELECT ${RAW_CLICK}, count() OVER () AS total FROM click_tail
-      WHERE arrival IN (${arrivals.join()}) AND ${linksOf(subject, 'link_id')} AND ${matching(selection)}
-      ORDER BY time DESC, batch_index DESC LIMIT ${count}`,
+      `SELECT ${RAW_CLICK}, (SELECT count() ${theirs}) AS total ${theirs} ORDER BY time DESC, batch_index DESC LIMIT ${count}`,
     );
     return { clicks: rows.toReversed(), total: rows[0]?.total ?? 0 };
   }

@@ -163,3 +163,16 @@ test("an owner's report is as if the erased link had never been, though clicks a
   const [counts] = await get(ClickHouse).select(countsInEveryTable(owner));
   expect(counts).toEqual(allEqualTo((await report(twin)).totals.clicks, counts));
 });
+
+test("a link with more referrers than fit one set leaves none of them in its owner's rows", async () => {
+  const [[owner, going, staying], clickhouse] = [ids(3), get(ClickHouse)];
+  await insert([{ owner_id: owner, link_id: staying, referrer: 'stays.example' }]);
+  await clickhouse.command(`INSERT INTO click_breakdowns SELECT '${owner}', arrayJoin(['${owner}', '${going}']), 'source',
+    '2040-01-01 00:00:00', concat('www.site-', toString(number), '.example'), 1 FROM numbers(1100000)`);
+  await erase(going);
+  expect(
+    await clickhouse.select(
+      `SELECT DISTINCT joined FROM click_breakdowns WHERE owner_id = '${owner}' AND facet = 'source' LIMIT 5`,
+    ),
+  ).toEqual([{ joined: 'stays.example' }]);
+});

@@ -29,6 +29,9 @@ const ROLLUPS: Rollup[] = [
   { table: 'click_totals', key: 'owner_id', sums: ['clicks', 'bot_clicks'], merges: LAST_CLICK },
 ];
 
+/** A set of keys must fit in memory, and a link may have had millions of referrers. */
+const KEYS_AT_ONCE = 1_000_000;
+
 const OF_LINK = 'subject_id != owner_id';
 const OF_OWNER = 'subject_id = owner_id';
 
@@ -113,10 +116,13 @@ export class ErasureStore {
    */
   private async resum({ table, key, sums, merges }: Rollup, theirs: string): Promise<void> {
     const groups = `FROM ${table} WHERE ${theirs} GROUP BY ${key}`;
-    await this.tables.remove(
-      table,
-      `${theirs} AND ${OF_OWNER} AND (${key}) IN (SELECT ${key} ${groups} HAVING countIf(${OF_LINK}) = 0)`,
-    );
+    const orphans = (where: string): string =>
+      `SELECT ${key} FROM ${table} WHERE ${where} GROUP BY ${key} HAVING countIf(${OF_LINK}) = 0`;
+    const [count] = await this.tables.values(`SELECT count() AS value FROM (${orphans(theirs)})`);
+    for (let part = 0, parts = Math.ceil(Number(count) / KEYS_AT_ONCE); part < parts; part++) {
+      const some = `${theirs} AND cityHash64(${key}) % ${parts} = ${part}`;
+      await this.tables.remove(table, `${some} AND ${OF_OWNER} AND (${key}) IN (${orphans(some)})`);
+    }
 
     // Unsigned sums wrap around, which makes this a subtraction.
     const differences = sums.map((sum) => `toUInt64(sumIf(${sum}, ${OF_LINK}) - sumIf(${sum}, ${OF_OWNER}))`);

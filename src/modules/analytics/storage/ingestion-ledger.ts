@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ClickHouse } from '../../../common/storage/clickhouse/clickhouse.js';
+import { ClickHouse, literal } from '../../../common/storage/clickhouse/clickhouse.js';
 import type { QueuedMessage } from './click-queue.js';
 
 const AT_ONCE = { async_insert: 0 };
@@ -9,14 +9,16 @@ const AT_ONCE = { async_insert: 0 };
 export class IngestionLedger {
   constructor(private readonly clickhouse: ClickHouse) {}
 
-  /** The ids are UUIDs, and go in the query's text because there may be too many for its address. */
   async findTaken(batchIds: readonly string[]): Promise<string[]> {
     await this.clickhouse.catchUp('ingested_batches');
     const taken: string[] = [];
     for (let start = 0; start < batchIds.length; start += 4000) {
       const rows = await this.clickhouse.select<{ batch_id: string }>(
         `SELECT batch_id FROM ingested_batches
-        WHERE batch_id IN ('${batchIds.slice(start, start + 4000).join(`', '`)}')`,
+        WHERE batch_id IN (${batchIds
+          .slice(start, start + 4000)
+          .map(literal)
+          .join()})`,
       );
       taken.push(...rows.map(({ batch_id }) => batch_id));
     }

@@ -78,9 +78,21 @@ test('a day with a late click, or one that is half written, is not used until it
   expect([await usable({ ownerId }), await referrers()]).toEqual([[5], { early: BUSY, late: 1 }]);
 });
 
+test('a day of which only the rollups are left is sealed once all have been reopened', async () => {
+  const ownerId = randomUUID();
+  await insert(clicksOn(-3, BUSY, { owner_id: ownerId }));
+  await get(ClickStore).removeClicksBefore(start);
+  await sweep();
+  expect(await usable({ ownerId })).toEqual([]);
+  await get(DaySealer).reopenAll();
+  await sweep();
+  expect(await usable({ ownerId })).toEqual([-3]);
+});
+
 test('the present day stays open', async () => {
   const ownerId = randomUUID();
   await insert(Array.from({ length: BUSY }, () => ({ owner_id: ownerId, time: Date.now() })));
+  await get(DaySealer).reopenAll();
   await sweep();
   expect(await usable({ ownerId })).toEqual([]);
 });

@@ -47,6 +47,11 @@ export class SealedDays {
     return Object.fromEntries(days.map(({ date, total }) => [date, total]));
   }
 
+  /** Every date that has clicks. */
+  dates(): Promise<string[]> {
+    return this.tables.values('SELECT DISTINCT toDate(bucket) AS value FROM click_counts');
+  }
+
   /** Writes what the date lacks, and replaces what no longer adds up. Only one may run at a time. */
   async seal(date: string): Promise<void> {
     const from = Date.parse(date);

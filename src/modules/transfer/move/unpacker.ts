@@ -7,7 +7,7 @@ import { invalid } from '../../../common/problem.js';
 import { RecordStore, type Shelf } from '../../../common/storage/record-store.js';
 import { RegisterStore } from '../../../common/storage/register-store.js';
 import { Blocklist } from '../../abuse/index.js';
-import { ClickTransfer, type ClickRows } from '../../analytics/index.js';
+import { ClickTransfer, DaySealer, type ClickRows } from '../../analytics/index.js';
 import { DomainStore, History, labelOf, LinkStore, type Link } from '../../links/index.js';
 import { Accounts, ApiKeyStore, FirstAdmin, type User } from '../../users/index.js';
 import { WebhookStore } from '../../webhooks/index.js';
@@ -41,6 +41,7 @@ export class Unpacker {
     private readonly links: LinkStore,
     private readonly history: History,
     private readonly clicks: ClickTransfer,
+    private readonly sealer: DaySealer,
     private readonly webhooks: WebhookStore,
     private readonly records: RecordStore,
     private readonly registers: RegisterStore,
@@ -61,6 +62,7 @@ export class Unpacker {
       }
     }
     if (!counts.end) throw invalid(source ? 'The file breaks off before its end. Send all of it' : NOT_A_MOVE);
+    await this.sealer.reopenAll();
     return counts;
   }
 

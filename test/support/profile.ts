@@ -23,6 +23,8 @@ export async function cql(env: Env, query: string, ...values: unknown[]) {
     contactPoints: env.KURZ_CASSANDRA_HOSTS!.split(','),
     localDataCenter: env.KURZ_REGION,
     isMetadataSyncEnabled: false,
+    // Dropping a keyspace waits for its flushes and compactions.
+    socketOptions: { readTimeout: 120_000 },
   });
   try {
     return (

@@ -7,7 +7,9 @@ import { ROOT, Server } from './server.js';
 const ENV_FILE = join(ROOT, 'env');
 
 try {
-  if (process.argv[2] === 'up') {
+  if (process.argv[2] === 'fetch') {
+    fetchServers();
+  } else if (process.argv[2] === 'up') {
     fetchServers();
     await startLocalCluster();
     writeFileSync(
